@@ -1,0 +1,216 @@
+//! jq's `+ - * / %` and negation, for every type that has them.
+
+use std::rc::Rc;
+
+use bstr::ByteSlice;
+
+use super::{Array, Error, Kind, MAX_STRING_LENGTH, Number, Result, Tag, Value, descend};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Arithmetic {
+    /// Takes `left`, so that an unshared string, array or object grows in place.
+    #[inline]
+    pub fn apply(self, left: Value, right: &Value) -> Result<Value> {
+        match (left.as_number(), right.as_number()) {
+            (Some(first), Some(second)) => match self.on_numbers(first, second) {
+                Some(number) => Ok(number.into()),
+                None => Err(self.zero_divisor(&left, right)),
+            },
+            _ => self.on_others(left, right),
+        }
+    }
+
+    /// `None` for a divisor of zero.
+    #[inline]
+    fn on_numbers(self, left: Number, right: Number) -> Option<Number> {
+        if let (Number::Integer(left), Number::Integer(right)) = (left, right) {
+            let exact = match self {
+                Arithmetic::Add => left.checked_add(right),
+                Arithmetic::Subtract => left.checked_sub(right),
+                // A zero may be -0, which only a float can hold.
+                Arithmetic::Multiply => left.checked_mul(right).filter(|&product| product != 0 || left | right >= 0),
+                Arithmetic::Divide if left == 0 && right < 0 => None,
+                Arithmetic::Divide => (left.checked_rem(right) == Some(0)).then(|| left / right),
+                Arithmetic::Remainder => left.checked_rem(right),
+            };
+            if let Some(exact) = exact {
+                return Some(Number::Integer(exact));
+            }
+        }
+        let (first, second) = (left.to_f64(), right.to_f64());
+        let approximate = match self {
+            Arithmetic::Add => first + second,
+            Arithmetic::Subtract => first - second,
+            Arithmetic::Multiply => first * second,
+            Arithmetic::Divide if second == 0.0 => return None,
+            Arithmetic::Divide => first / second,
+            Arithmetic::Remainder if first.is_nan() || second.is_nan() => f64::NAN,
+            Arithmetic::Remainder => {
+                let whole = |number: Number| number.to_wide().unwrap_or((number.to_f64() as i64).into());
+                return whole(left).checked_rem(whole(right)).map(Number::from_wide);
+            }
+        };
+        let wide =
+            left.to_wide().zip(right.to_wide()).filter(|_| first.abs().max(second.abs()).max(approximate.abs()) > 9e18);
+        let exact = wide.and_then(|(left, right)| match self {
+            Arithmetic::Add => Some(left + right),
+            Arithmetic::Subtract => Some(left - right),
+            Arithmetic::Multiply => left.checked_mul(right),
+            _ => (left % right == 0).then(|| left / right),
+        });
+        Some(exact.map_or(Number::Float(approximate), Number::from_wide))
+    }
+
+    #[cold]
+    fn zero_divisor(self, left: &Value, right: &Value) -> Error {
+        let text = match self {
+            Arithmetic::Divide => "{} and {} cannot be divided because the divisor is zero",
+            _ => "{} and {} cannot be divided (remainder) because the divisor is zero",
+        };
+        Error::about(text, [left, right])
+    }
+
+    fn on_others(self, mut left: Value, right: &Value) -> Result<Value> {
+        match (self, left.kind(), right.kind()) {
+            (Arithmetic::Add, _, Kind::Null) => {}
+            (Arithmetic::Add, Kind::Null, _) => left = right.clone(),
+            (Arithmetic::Add, Kind::String, Kind::String) => left.append_text(&right.as_bytes().unwrap_or_default())?,
+            (Arithmetic::Add, Kind::Array, Kind::Array) => {
+                if let (Some(elements), Some(more)) = (left.array_mut(), right.elements()) {
+                    Array::reserve(elements, right.count().unwrap_or_default())?;
+                    elements.extend(more);
+                }
+            }
+            (Arithmetic::Add, Kind::Object, Kind::Object) => merge(&mut left, right, false),
+            (Arithmetic::Multiply, Kind::Object, Kind::Object) => merge(&mut left, right, true),
+            (Arithmetic::Subtract, Kind::Array, Kind::Array) => left = without(&left, right),
+            (Arithmetic::Multiply, Kind::String, Kind::Number) => return repeat(&left, right),
+            (Arithmetic::Multiply, Kind::Number, Kind::String) => return repeat(right, &left),
+            (Arithmetic::Divide, Kind::String, Kind::String) => left = split(&left, right),
+            _ => return Err(self.mismatch(&left, right)),
+        }
+        Ok(left)
+    }
+
+    #[cold]
+    fn mismatch(self, left: &Value, right: &Value) -> Error {
+        let text = match self {
+            Arithmetic::Add => "{} and {} cannot be added",
+            Arithmetic::Subtract => "{} and {} cannot be subtracted",
+            Arithmetic::Multiply => "{} and {} cannot be multiplied",
+            Arithmetic::Divide => "{} and {} cannot be divided",
+            Arithmetic::Remainder => "{} and {} cannot be divided (remainder)",
+        };
+        Error::about(text, [left, right])
+    }
+}
+
+impl Value {
+    /// A number keeps its digits, as in jq.
+    pub fn negate(&self) -> Result<Value> {
+        match (self, self.as_number()) {
+            (Value::Span(Tag::Number, node, document), Some(number)) => {
+                let text = document.text_of(*node);
+                let negated = match text.strip_prefix(b"-") {
+                    Some(positive) => positive.to_vec(),
+                    None if number.to_f64() == 0.0 => text.to_vec(),
+                    None => [b"-", text].concat(),
+                };
+                Ok(Value::parse_number(&negated).unwrap_or_default())
+            }
+            (_, Some(Number::Float(float))) => Ok(Value::Float(-float)),
+            (_, Some(number)) => Ok(Number::from_wide(-number.to_wide().unwrap_or_default()).into()),
+            (_, None) => Err(Error::about("{} cannot be negated", [self])),
+        }
+    }
+
+    fn append_text(&mut self, more: &[u8]) -> Result<()> {
+        if let Value::String(text) = self
+            && let Some(text) = Rc::get_mut(text)
+        {
+            Value::reserve_text(text, more.len())?;
+            text.extend_from_slice(more);
+            return Ok(());
+        }
+        let mut text = Vec::new();
+        let start = self.as_bytes().unwrap_or_default();
+        Value::reserve_text(&mut text, start.len() + more.len())?;
+        text.extend_from_slice(&start);
+        text.extend_from_slice(more);
+        *self = Value::from_utf8_vec(text);
+        Ok(())
+    }
+
+    /// Makes room in a string being built, or fails the message if it would be too long.
+    #[inline]
+    pub fn reserve_text(text: &mut Vec<u8>, more: usize) -> Result<()> {
+        if text.len() + more > MAX_STRING_LENGTH {
+            return Err(Error::limit(format!("a string would pass the limit of {MAX_STRING_LENGTH} bytes")));
+        }
+        text.try_reserve(more).map_err(Error::out_of_memory)
+    }
+}
+
+fn merge(left: &mut Value, right: &Value, deeply: bool) {
+    let Some(object) = left.object_mut() else { return };
+    for (key, value) in right.members().into_iter().flatten() {
+        if deeply
+            && value.kind() == Kind::Object
+            && let Some(inner) = key.as_bytes().and_then(|name| object.get_mut(&name))
+            && inner.kind() == Kind::Object
+        {
+            descend(|| merge(inner, &value, true));
+        } else {
+            object.insert(key, value);
+        }
+    }
+}
+
+fn without(left: &Value, right: &Value) -> Value {
+    let mut unwanted: Vec<Value> = right.elements().into_iter().flatten().collect();
+    let elements = left.elements().into_iter().flatten();
+    if unwanted.len() <= 16 {
+        return elements.filter(|element| !unwanted.contains(element)).collect();
+    }
+    // Comparing every pair would be quadratic.
+    unwanted.sort_unstable_by(Value::sort_order);
+    let is_unwanted = |element: &Value| {
+        let position = unwanted.partition_point(|other| other.sort_order(element).is_lt());
+        unwanted[position.saturating_sub(1)..].iter().take(2).any(|other| other == element)
+    };
+    elements.filter(|element| !is_unwanted(element)).collect()
+}
+
+fn repeat(text: &Value, times: &Value) -> Result<Value> {
+    let Some(times) = times.as_f64().filter(|&times| times >= 0.0) else { return Ok(Value::Null) };
+    let text = text.as_bytes().unwrap_or_default();
+    let length = text.len().saturating_mul(times as usize);
+    if length > MAX_STRING_LENGTH {
+        return Err(Error::new("Repeat string result too long"));
+    }
+    let mut repeated = Vec::new();
+    Value::reserve_text(&mut repeated, length)?;
+    repeated.extend_from_slice(&text[..text.len().min(length)]);
+    while repeated.len() < length {
+        repeated.extend_from_within(..repeated.len().min(length - repeated.len()));
+    }
+    Ok(Value::from_utf8_vec(repeated))
+}
+
+fn split(text: &Value, separator: &Value) -> Value {
+    let [text, separator] = [text, separator].map(|string| string.as_bytes().unwrap_or_default());
+    match &*separator {
+        _ if text.is_empty() => Vec::new().into(),
+        [] => text.char_indices().map(|(start, end, _)| Value::from_utf8(&text[start..end])).collect(),
+        [byte] => text.split(|other| other == byte).map(Value::from_utf8).collect(),
+        separator => text.split_str(separator).map(Value::from_utf8).collect(),
+    }
+}

@@ -1,0 +1,124 @@
+//! How the other formats become documents: written out as JSON text, then indexed like any input.
+
+use std::ops::Range;
+
+use super::index::Fault;
+use super::number::write_float;
+use super::string::write_quoted;
+use super::{Document, Spelling, Tag, print};
+
+/// Writes JSON token by token. Every value is followed by a comma, which a closing bracket replaces.
+#[derive(Default)]
+pub struct Builder {
+    text: Vec<u8>,
+    /// By offset in the text, ascending, as are the non-finite numbers.
+    spellings: Vec<(usize, Spelling)>,
+    non_finite: Vec<(usize, Tag)>,
+}
+
+impl Builder {
+    /// Writes into the memory of `buffer`.
+    pub fn new(mut buffer: Vec<u8>) -> Builder {
+        buffer.clear();
+        Builder { text: buffer, ..Builder::default() }
+    }
+
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// Writes a value that is already JSON.
+    #[inline]
+    pub fn json(&mut self, text: impl AsRef<[u8]>) {
+        self.text.extend_from_slice(text.as_ref());
+        self.text.push(b',');
+    }
+
+    #[inline]
+    pub fn integer(&mut self, integer: impl itoa::Integer) {
+        self.json(itoa::Buffer::new().format(integer));
+    }
+
+    pub fn float(&mut self, float: f64) {
+        if !float.is_finite() {
+            self.non_finite.push((self.position(), if float.is_nan() { Tag::NotANumber } else { Tag::Infinity }));
+        }
+        write_float(float, &mut self.text);
+        self.text.push(b',');
+    }
+
+    #[inline]
+    pub fn string(&mut self, text: &str) {
+        write_quoted(text.as_bytes(), &mut self.text);
+        self.text.push(b',');
+    }
+
+    #[inline]
+    pub fn key(&mut self, name: &str) {
+        write_quoted(name.as_bytes(), &mut self.text);
+        self.text.push(b':');
+    }
+
+    #[inline]
+    pub fn open(&mut self, bracket: u8) {
+        self.text.push(bracket);
+    }
+
+    #[inline]
+    pub fn close(&mut self, bracket: u8) {
+        print::close(bracket, &mut self.text);
+        self.text.push(b',');
+    }
+
+    /// Records how the next key or value was written.
+    pub fn spell(&mut self, spelling: Spelling) {
+        self.spellings.push((self.position(), spelling));
+    }
+
+    /// Takes back everything from `position` on.
+    pub fn truncate(&mut self, position: usize) {
+        self.text.truncate(position);
+        self.spellings.truncate(self.spellings.partition_point(|(offset, _)| *offset < position));
+        self.non_finite.truncate(self.non_finite.partition_point(|(offset, _)| *offset < position));
+    }
+
+    /// A copy of whole values or members, to be written again by [`Builder::append`].
+    pub fn excerpt(&self, range: Range<usize>) -> Builder {
+        fn within<T: Clone>(marks: &[(usize, T)], range: &Range<usize>) -> Vec<(usize, T)> {
+            let first = marks.partition_point(|(offset, _)| *offset < range.start);
+            let inside = marks[first..].iter().take_while(|(offset, _)| *offset < range.end);
+            inside.map(|(offset, mark)| (offset - range.start, mark.clone())).collect()
+        }
+        let mut text = self.text[range.clone()].to_vec();
+        // The comma after the last value may have become the bracket of its container.
+        text.pop();
+        text.push(b',');
+        Builder { text, spellings: within(&self.spellings, &range), non_finite: within(&self.non_finite, &range) }
+    }
+
+    pub fn append(&mut self, other: &Builder) {
+        let start = self.position();
+        self.text.extend_from_slice(&other.text);
+        self.spellings.extend(other.spellings.iter().map(|(offset, spelling)| (start + offset, spelling.clone())));
+        self.non_finite.extend(other.non_finite.iter().map(|(offset, tag)| (start + offset, *tag)));
+    }
+
+    /// Moves the text into `document` and indexes the value at each of `starts`, which ascend.
+    pub fn finish(self, document: &mut Document, starts: &[usize]) -> Vec<Result<u32, Fault>> {
+        let length = self.text.len();
+        document.load(self.text, length);
+        document.spellings = self.spellings;
+        let nodes = starts.iter().map(|&start| document.index(start).map(|indexed| indexed.node)).collect();
+        for (offset, tag) in self.non_finite {
+            if let Ok(node) = document.nodes.binary_search_by_key(&offset, |node| node.start as usize) {
+                document.nodes[node].tag = tag;
+            }
+        }
+        nodes
+    }
+}

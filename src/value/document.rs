@@ -1,0 +1,359 @@
+//! Validated JSON text with one node per value, and the ways to move through it.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::rc::Rc;
+
+use bstr::ByteSlice;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::index::{self, Fault, Flaw, PADDING};
+use super::string::same_bytes;
+use super::{Kind, Value, unescape};
+
+/// What a node holds, and whether its text can be used as it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Null,
+    False,
+    True,
+    /// NaN and the infinities come from other formats; their text is what jq prints for them.
+    NotANumber,
+    Infinity,
+    /// At most 18 digits, and not `-0`.
+    Integer,
+    Number,
+    String,
+    EscapedString,
+    /// The key of the node's member. No node has this tag; only values do.
+    Key,
+    EscapedKey,
+    Array,
+    SpacedArray,
+    Object,
+    SpacedObject,
+}
+
+impl Tag {
+    #[inline]
+    pub fn kind(self) -> Kind {
+        match self {
+            Tag::Null => Kind::Null,
+            Tag::False | Tag::True => Kind::Bool,
+            Tag::NotANumber | Tag::Infinity | Tag::Integer | Tag::Number => Kind::Number,
+            Tag::String | Tag::EscapedString | Tag::Key | Tag::EscapedKey => Kind::String,
+            Tag::Array | Tag::SpacedArray => Kind::Array,
+            Tag::Object | Tag::SpacedObject => Kind::Object,
+        }
+    }
+
+    #[inline]
+    pub fn is_key(self) -> bool {
+        matches!(self, Tag::Key | Tag::EscapedKey)
+    }
+}
+
+/// One value. A member's key shares the node of its value, which halves the nodes to write and skip.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub start: u32,
+    pub end: u32,
+    /// The node after this one's last descendant.
+    pub next: u32,
+    /// The key's length between its quotes, or [`IRREGULAR_KEY`].
+    pub key_length: u16,
+    /// The distance from the key's closing quote to `start`.
+    pub key_gap: u8,
+    pub tag: Tag,
+}
+
+/// Marks a key that has escapes or does not fit its node, and is found by reading backwards.
+pub(super) const IRREGULAR_KEY: u16 = u16::MAX;
+
+/// Children past this count are reached through a [`Directory`].
+const NARROW: usize = 32;
+/// Look-ups in a wide object that are cheaper as scans than the hash table that would replace them.
+const SCANS_BEFORE_HASHING: u32 = 8;
+
+/// What YAML wrote that JSON cannot: kept so that YAML output means the same to a YAML 1.1 reader.
+#[derive(Clone, Debug, Default)]
+pub struct Spelling {
+    pub tag: Option<String>,
+    /// The text of an unquoted scalar.
+    pub plain: Option<String>,
+}
+
+/// Random access to a wide container, built on demand so that repeated look-ups are not quadratic.
+#[derive(Default)]
+struct Directory {
+    scans: u32,
+    children: Vec<u32>,
+    by_key: HashTable<u32>,
+    hasher: RandomState,
+}
+
+#[derive(Default)]
+pub struct Document {
+    /// The text, then at least [`PADDING`] zeros, then anything.
+    pub(super) buffer: Vec<u8>,
+    pub(super) length: usize,
+    pub(super) nodes: Vec<Node>,
+    /// By offset in the text, ascending.
+    pub(super) spellings: Vec<(usize, Spelling)>,
+    directories: RefCell<foldhash::HashMap<u32, Directory>>,
+}
+
+impl Document {
+    /// The most text that 32-bit offsets can address.
+    pub const MAX_LENGTH: usize = u32::MAX as usize - 2 * PADDING;
+
+    /// Reads exactly one JSON value, which becomes node 0.
+    pub fn parse(text: &[u8]) -> Result<Document, Fault> {
+        let mut buffer = Vec::with_capacity(text.len() + PADDING);
+        buffer.extend_from_slice(text);
+        let mut document = Document::default();
+        document.load(buffer, text.len());
+        document.nodes.reserve(text.len().min(4096) / 8);
+        let start = text.find_not_byteset(b" \t\r\n").unwrap_or(text.len());
+        let end = document.index(start)?.end;
+        match text[end..].find_not_byteset(b" \t\r\n") {
+            Some(extra) => Err(Fault { position: end + extra, flaw: Flaw::ExtraText }),
+            None => index::check_utf8(text, 0).map(|()| document),
+        }
+    }
+
+    /// The JSON of one array that holds every value in `text`.
+    pub fn slurp(text: &str) -> Result<String, Fault> {
+        let mut document = Document::default();
+        document.load(text.into(), text.len());
+        let (mut values, mut end) = (Vec::new(), 0);
+        while let Some(space) = text.as_bytes()[end..].find_not_byteset(b" \t\r\n") {
+            let start = end + space;
+            end = document.index(start)?.end;
+            values.push(&text[start..end]);
+        }
+        Ok(format!("[{}]", values.join(",")))
+    }
+
+    /// Starts over on the first `length` bytes of `buffer`, keeping the memory of the nodes.
+    pub fn load(&mut self, mut buffer: Vec<u8>, length: usize) {
+        if buffer.len() < length + PADDING {
+            buffer.resize(length + PADDING, 0);
+        }
+        buffer[length..length + PADDING].fill(0);
+        (self.buffer, self.length) = (buffer, length);
+        self.nodes.clear();
+        self.spellings.clear();
+        self.directories.get_mut().clear();
+    }
+
+    /// Gives up the buffer for reuse. The document is empty until the next [`Document::load`].
+    pub fn unload(&mut self) -> Vec<u8> {
+        self.length = 0;
+        std::mem::take(&mut self.buffer)
+    }
+
+    #[inline]
+    pub fn text(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    /// The value of a node that [`Document::index`] returned.
+    #[inline]
+    pub fn value(self: &Rc<Self>, node: u32) -> Value {
+        match self.node(node).tag {
+            Tag::Null => Value::Null,
+            Tag::False => Value::Bool(false),
+            Tag::True => Value::Bool(true),
+            Tag::NotANumber => Value::Float(f64::NAN),
+            Tag::Infinity if self.text_of(node)[0] == b'-' => Value::Float(f64::NEG_INFINITY),
+            Tag::Infinity => Value::Float(f64::INFINITY),
+            tag => Value::Span(tag, node, self.clone()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn key(self: &Rc<Self>, node: u32) -> Value {
+        let regular = self.node(node).key_length != IRREGULAR_KEY;
+        Value::Span(if regular { Tag::Key } else { Tag::EscapedKey }, node, self.clone())
+    }
+
+    #[inline]
+    pub(super) fn node(&self, node: u32) -> &Node {
+        &self.nodes[node as usize]
+    }
+
+    #[inline]
+    pub fn range_of(&self, node: u32) -> Range<usize> {
+        let node = self.node(node);
+        node.start as usize..node.end as usize
+    }
+
+    #[inline]
+    pub fn text_of(&self, node: u32) -> &[u8] {
+        &self.buffer[self.range_of(node)]
+    }
+
+    /// The text between a string's quotes.
+    #[inline]
+    pub(super) fn contents_of(&self, node: u32) -> &[u8] {
+        let range = self.range_of(node);
+        &self.buffer[range.start + 1..range.end - 1]
+    }
+
+    /// Where the key of a member stands, quotes included.
+    #[inline]
+    pub fn key_range_of(&self, node: u32) -> Range<usize> {
+        let node = self.node(node);
+        if node.key_length == IRREGULAR_KEY {
+            return index::string_before(&self.buffer[..node.start as usize]).unwrap_or_default();
+        }
+        let closing_quote = node.start as usize - usize::from(node.key_gap);
+        closing_quote - usize::from(node.key_length) - 1..closing_quote + 1
+    }
+
+    /// The text between the quotes of a member's key.
+    #[inline]
+    pub(super) fn key_of(&self, node: u32) -> &[u8] {
+        let range = self.key_range_of(node);
+        &self.buffer[range.start + 1..range.end - 1]
+    }
+
+    #[inline]
+    fn decoded_key_of(&self, node: u32) -> Cow<'_, [u8]> {
+        match self.node(node).key_length {
+            IRREGULAR_KEY => Cow::Owned(unescape(self.key_of(node))),
+            _ => Cow::Borrowed(self.key_of(node)),
+        }
+    }
+
+    pub fn spelling_of(&self, node: u32, of_key: bool) -> Option<&Spelling> {
+        if self.spellings.is_empty() {
+            return None;
+        }
+        let start = if of_key { self.key_range_of(node) } else { self.range_of(node) }.start;
+        let found = self.spellings.binary_search_by_key(&start, |(offset, _)| *offset);
+        found.ok().map(|position| &self.spellings[position].1)
+    }
+
+    /// The nodes directly inside a container, repeated keys and all.
+    #[inline]
+    pub fn children(&self, container: u32) -> impl Iterator<Item = u32> {
+        let (mut child, end) = (container + 1, self.node(container).next);
+        std::iter::from_fn(move || {
+            let current = child;
+            (current < end).then(|| {
+                child = self.node(current).next;
+                current
+            })
+        })
+    }
+
+    /// The last member of an object with this key.
+    #[inline]
+    pub fn member(&self, object: u32, name: &[u8]) -> Option<u32> {
+        let mut found = None;
+        for (count, child) in self.children(object).enumerate() {
+            if count == NARROW {
+                return self.member_of_wide(object, name);
+            }
+            if self.has_key(child, name) {
+                found = Some(child);
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn has_key(&self, member: u32, name: &[u8]) -> bool {
+        match self.node(member).key_length {
+            IRREGULAR_KEY => self.has_irregular_key(member, name),
+            length => usize::from(length) == name.len() && same_bytes(self.key_of(member), name),
+        }
+    }
+
+    #[cold]
+    fn has_irregular_key(&self, member: u32, name: &[u8]) -> bool {
+        *self.decoded_key_of(member) == *name
+    }
+
+    #[inline(never)]
+    fn member_of_wide(&self, object: u32, name: &[u8]) -> Option<u32> {
+        let mut directories = self.directories.borrow_mut();
+        let directory = directories.entry(object).or_default();
+        if directory.by_key.is_empty() && directory.scans < SCANS_BEFORE_HASHING {
+            directory.scans += 1;
+            return self.children(object).filter(|&child| self.has_key(child, name)).last();
+        }
+        self.hash_keys(object, directory);
+        let hash = directory.hasher.hash_one(name);
+        directory.by_key.find(hash, |&child| self.has_key(child, name)).copied()
+    }
+
+    fn hash_keys(&self, object: u32, directory: &mut Directory) {
+        if !directory.by_key.is_empty() {
+            return;
+        }
+        let Directory { children, by_key, hasher, .. } = directory;
+        children.extend(self.children(object));
+        let hash_of = |child: &u32| hasher.hash_one(&*self.decoded_key_of(*child));
+        by_key.reserve(children.len(), hash_of);
+        for &child in children.iter() {
+            let key = self.decoded_key_of(child);
+            by_key.entry(hasher.hash_one(&*key), |&other| self.has_key(other, &key), hash_of).insert(child);
+        }
+    }
+
+    /// The number of members of an object, unless it repeats a key.
+    pub(super) fn distinct_members(&self, object: u32) -> Option<usize> {
+        let mut seen = [0u64; 4];
+        let mut count = 0;
+        for child in self.children(object) {
+            if count == NARROW {
+                let mut directories = self.directories.borrow_mut();
+                let directory = directories.entry(object).or_default();
+                self.hash_keys(object, directory);
+                let count = directory.children.len();
+                return (directory.by_key.len() == count).then_some(count);
+            }
+            // A one-byte sketch of each key rules out nearly all pairs without comparing them.
+            let key = self.decoded_key_of(child);
+            let ends =
+                key.first().zip(key.last()).map_or(0, |(&first, &last)| usize::from(first) * 7 + usize::from(last));
+            let sketch = (ends + key.len() * 37) % 256;
+            let (word, bit) = (&mut seen[sketch / 64], 1 << (sketch % 64));
+            if *word & bit != 0 && self.children(object).take(count).any(|other| self.has_key(other, &key)) {
+                return None;
+            }
+            *word |= bit;
+            count += 1;
+        }
+        Some(count)
+    }
+
+    pub(super) fn array_length(&self, array: u32) -> usize {
+        match self.children(array).take(NARROW + 1).count() {
+            count if count <= NARROW => count,
+            _ => self.with_elements(array, <[u32]>::len),
+        }
+    }
+
+    pub(super) fn element(&self, array: u32, position: usize) -> Option<u32> {
+        if position < NARROW {
+            return self.children(array).nth(position);
+        }
+        self.with_elements(array, |elements| elements.get(position).copied())
+    }
+
+    fn with_elements<T>(&self, array: u32, read: impl FnOnce(&[u32]) -> T) -> T {
+        let mut directories = self.directories.borrow_mut();
+        let children = &mut directories.entry(array).or_default().children;
+        if children.is_empty() {
+            children.extend(self.children(array));
+        }
+        read(children)
+    }
+}

@@ -1,0 +1,152 @@
+//! What can go wrong while a program runs.
+//!
+//! An error keeps its operands apart from its wording. So one that `try` drops is never formatted,
+//! and one that is reported can be worded with or without the data.
+
+use std::borrow::Cow;
+use std::collections::TryReserveError;
+use std::fmt;
+use std::ops::Range;
+
+use super::{Kind, Value, print};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    cause: Cause,
+    /// The part of the program text that raised it.
+    site: Option<Range<usize>>,
+    /// The input of the builtin that raised it.
+    input: Option<Value>,
+}
+
+#[derive(Clone)]
+pub enum Cause {
+    /// The program's own `error(value)`.
+    Thrown(Value),
+    /// A text in which each of `{}`, `{type}`, `{json}` and `{text}` stands for the next operand.
+    Described(Cow<'static, str>, Vec<Value>),
+    /// A limit was passed. `try` does not catch this, nor the causes below.
+    Limit(String),
+    Halt {
+        status: i32,
+        message: Option<Value>,
+    },
+    /// The run is ending, and the message has neither succeeded nor failed.
+    Cancelled,
+}
+
+impl From<Cause> for Error {
+    #[cold]
+    fn from(cause: Cause) -> Error {
+        Error(Box::new(Details { cause, site: None, input: None }))
+    }
+}
+
+impl Error {
+    /// An error whose text holds no data.
+    #[cold]
+    pub fn new(text: impl Into<Cow<'static, str>>) -> Error {
+        Cause::Described(text.into(), Vec::new()).into()
+    }
+
+    /// An error about values: see [`Cause::Described`].
+    #[cold]
+    pub fn about<const N: usize>(text: impl Into<Cow<'static, str>>, operands: [&Value; N]) -> Error {
+        Cause::Described(text.into(), operands.map(Value::clone).into()).into()
+    }
+
+    #[cold]
+    pub fn limit(text: String) -> Error {
+        Cause::Limit(text).into()
+    }
+
+    #[cold]
+    pub fn out_of_memory(_: TryReserveError) -> Error {
+        Error::limit("out of memory".into())
+    }
+
+    pub fn cause(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    pub fn site(&self) -> Option<Range<usize>> {
+        self.0.site.clone()
+    }
+
+    /// Names the place in the program, unless a narrower one has been named.
+    #[cold]
+    pub fn at(mut self, site: &Option<Range<usize>>) -> Error {
+        self.0.site = self.0.site.or_else(|| site.clone());
+        self
+    }
+
+    #[cold]
+    pub fn with_input(mut self, input: &Value) -> Error {
+        self.0.input = Some(input.untracked().clone());
+        self
+    }
+
+    /// The value that the program met, as far as it is known.
+    pub fn subject(&self) -> Option<&Value> {
+        match &self.0.cause {
+            Cause::Described(_, operands) => operands.first().or(self.0.input.as_ref()),
+            _ => None,
+        }
+    }
+
+    pub fn is_catchable(&self) -> bool {
+        matches!(self.0.cause, Cause::Thrown(_) | Cause::Described(..))
+    }
+
+    /// What `catch` receives.
+    pub fn to_value(&self) -> Value {
+        match &self.0.cause {
+            Cause::Thrown(value) => value.clone(),
+            _ => self.text(false).into(),
+        }
+    }
+
+    /// jq's text for the error or, if `redacted`, the same with types in place of data.
+    pub fn text(&self, redacted: bool) -> String {
+        match &self.0.cause {
+            Cause::Thrown(value) if redacted => format!("the program raised an error ({})", value.kind().name()),
+            Cause::Thrown(value) => value.as_str().map_or_else(|| format!("{value} (not a string)"), Cow::into_owned),
+            Cause::Described(text, operands) => fill(text, operands, redacted),
+            Cause::Limit(text) => text.clone(),
+            Cause::Halt { .. } => "halted".into(),
+            Cause::Cancelled => "interrupted".into(),
+        }
+    }
+}
+
+fn fill(mut template: &str, operands: &[Value], redacted: bool) -> String {
+    let mut text = String::new();
+    for operand in operands {
+        let placeholders = ["{}", "{type}", "{json}", "{text}"].into_iter();
+        let found = placeholders.filter_map(|placeholder| Some((template.find(placeholder)?, placeholder)));
+        let Some((position, placeholder)) = found.min() else { break };
+        text += &template[..position];
+        template = &template[position + placeholder.len()..];
+        let kind = operand.kind().name();
+        text += &match placeholder {
+            "{json}" | "{text}" if redacted => format!("<{kind}>"),
+            "{}" if !redacted => format!("{kind} ({})", print::abbreviated(operand, 29)),
+            "{json}" => print::abbreviated(operand, 29),
+            "{text}" if operand.kind() == Kind::String => operand.as_str().unwrap_or_default().into_owned(),
+            "{text}" => operand.to_string(),
+            _ => kind.into(),
+        };
+    }
+    text + template
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.text(false))
+    }
+}

@@ -1,0 +1,290 @@
+//! The value that programs work on, and jq's operations on it.
+//!
+//! Input is not parsed into a tree. A value starts as a span of a validated [`Document`], is opened
+//! one level at a time when a program writes to it, and is copied to the output as it was written.
+
+mod access;
+mod arithmetic;
+mod array;
+mod builder;
+mod document;
+mod error;
+pub mod index;
+mod number;
+mod object;
+mod order;
+pub mod path;
+pub mod print;
+mod string;
+mod tracked;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+pub use access::{Elements, Members};
+pub use arithmetic::Arithmetic;
+pub use array::Array;
+pub use builder::Builder;
+pub use document::{Document, Spelling, Tag};
+pub use error::{Cause, Error, Result};
+pub use number::Number;
+pub use object::Object;
+pub use order::Comparison;
+pub use string::{count_characters, unescape};
+pub use tracked::Tracked;
+
+use string::Short;
+
+/// The deepest nesting that is read or written.
+pub const MAX_DEPTH: usize = 10_000;
+/// The most elements that a program may put in one array.
+pub const MAX_ARRAY_LENGTH: usize = 1 << 26;
+/// The most bytes that a program may put in one string.
+pub const MAX_STRING_LENGTH: usize = 1 << 30;
+
+/// A jq value. Strings are always valid UTF-8, but are held as bytes to spare checking it again.
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Short(Short),
+    /// A number, string, key, array or object as it stands in a document, by node number.
+    Span(Tag, u32, Rc<Document>),
+    String(Rc<Vec<u8>>),
+    Array(Rc<Array>),
+    Object(Rc<Object>),
+    /// A value that knows where it came from. It exists only inside a path expression.
+    Tracked(Rc<Tracked>),
+    /// An error on its way through jaq-core, whose errors can hold nothing but a value.
+    Raised(Rc<Error>),
+}
+
+/// The six types of JSON, in jq's sort order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Null,
+    Bool,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Null => "null",
+            Kind::Bool => "boolean",
+            Kind::Number => "number",
+            Kind::String => "string",
+            Kind::Array => "array",
+            Kind::Object => "object",
+        }
+    }
+}
+
+impl Value {
+    /// Reads exactly one JSON value.
+    pub fn parse(text: &[u8]) -> std::result::Result<Value, index::Fault> {
+        Document::parse(text).map(|document| Rc::new(document).value(0))
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self {
+            Value::Null | Value::Tracked(_) | Value::Raised(_) => Kind::Null,
+            Value::Bool(_) => Kind::Bool,
+            Value::Integer(_) | Value::Float(_) => Kind::Number,
+            Value::Short(_) | Value::String(_) => Kind::String,
+            Value::Array(_) => Kind::Array,
+            Value::Object(_) => Kind::Object,
+            Value::Span(tag, ..) => tag.kind(),
+        }
+    }
+
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        matches!(self, Value::Null)
+    }
+
+    #[inline]
+    pub fn is_container(&self) -> bool {
+        self.kind() >= Kind::Array
+    }
+
+    #[inline]
+    pub fn is_truthy(&self) -> bool {
+        !matches!(self.untracked(), Value::Null | Value::Bool(false))
+    }
+
+    #[inline]
+    pub fn as_number(&self) -> Option<Number> {
+        match self {
+            Value::Integer(integer) => Some(Number::Integer(*integer)),
+            Value::Float(float) => Some(Number::Float(*float)),
+            Value::Span(Tag::Integer, node, document) => {
+                Some(Number::Integer(number::parse_short_integer(document.text_of(*node))))
+            }
+            Value::Span(Tag::Number, node, document) => Some(Number::parse(document.text_of(*node))),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_f64(&self) -> Option<f64> {
+        self.as_number().map(Number::to_f64)
+    }
+
+    /// The UTF-8 of a string that needs no decoding.
+    #[inline]
+    pub fn as_plain_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Value::Short(short) => Some(short.bytes()),
+            Value::Span(Tag::String, node, document) => Some(document.contents_of(*node)),
+            Value::Span(Tag::Key, node, document) => Some(document.key_of(*node)),
+            Value::String(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// The UTF-8 of a string.
+    #[inline]
+    pub fn as_bytes(&self) -> Option<Cow<'_, [u8]>> {
+        if let Some(bytes) = self.as_plain_bytes() {
+            return Some(Cow::Borrowed(bytes));
+        }
+        let escaped = match self {
+            Value::Span(Tag::EscapedString, node, document) => document.contents_of(*node),
+            Value::Span(Tag::EscapedKey, node, document) => document.key_of(*node),
+            _ => return None,
+        };
+        Some(Cow::Owned(unescape(escaped)))
+    }
+
+    pub fn as_str(&self) -> Option<Cow<'_, str>> {
+        match self.as_bytes()? {
+            Cow::Borrowed(bytes) => simdutf8::basic::from_utf8(bytes).ok().map(Cow::Borrowed),
+            Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
+        }
+    }
+
+    /// A string from bytes that the caller knows to be UTF-8.
+    #[inline]
+    pub fn from_utf8(bytes: &[u8]) -> Value {
+        Short::new(bytes).map_or_else(|| Value::String(Rc::new(bytes.to_vec())), Value::Short)
+    }
+
+    /// Like [`Value::from_utf8`], keeping the allocation.
+    #[inline]
+    pub fn from_utf8_vec(bytes: Vec<u8>) -> Value {
+        Short::new(&bytes).map_or_else(|| Value::String(Rc::new(bytes)), Value::Short)
+    }
+
+    /// An object with the given members, for the small records that builtins and targets make.
+    pub fn record<const N: usize>(members: [(&str, Value); N]) -> Value {
+        let members = members.map(|(key, value)| (Value::from(key), value));
+        Object::from_distinct(members.into()).into()
+    }
+
+    /// The same value in the form that is cheapest to compare many times, without its spelling.
+    pub fn decoded(self) -> Value {
+        match &self {
+            Value::Span(Tag::Integer, ..) => self.as_number().map_or(self, Value::from),
+            Value::Span(Tag::Number, node, document) if number::fits_a_float(document.text_of(*node)) => {
+                self.as_number().filter(|number| number.to_f64().is_normal()).map_or(self, Value::from)
+            }
+            Value::Span(Tag::EscapedString | Tag::EscapedKey, ..) => {
+                Value::from_utf8(&self.as_bytes().unwrap_or_default())
+            }
+            Value::Span(Tag::String | Tag::Key, ..) => {
+                self.as_plain_bytes().and_then(Short::new).map_or(self, Value::Short)
+            }
+            _ => self,
+        }
+    }
+
+    /// How a YAML source wrote this value, where its JSON form does not tell.
+    pub fn spelling(&self) -> Option<&Spelling> {
+        match self {
+            Value::Span(tag, node, document) => document.spelling_of(*node, tag.is_key()),
+            Value::Array(array) => array.spelling.as_deref(),
+            Value::Object(object) => object.spelling.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Whether this may hold keys or values with a [`Value::spelling`].
+    pub fn has_spellings(&self) -> bool {
+        !matches!(self, Value::Span(_, _, document) if document.spellings.is_empty())
+    }
+
+    /// For a key that was copied from a document, the value that stood under it and how that was written.
+    /// Null and the booleans are not spans, so this is the only way back to their spelling.
+    pub fn original_member(&self) -> Option<(Value, &Spelling)> {
+        let Value::Span(Tag::Key | Tag::EscapedKey, node, document) = self else { return None };
+        document.spelling_of(*node, false).map(|spelling| (document.value(*node), spelling))
+    }
+}
+
+/// Runs one level of a recursion over a value, which a program can make deeper than any stack.
+#[inline]
+pub fn descend<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(truth: bool) -> Value {
+        Value::Bool(truth)
+    }
+}
+
+impl From<usize> for Value {
+    #[inline]
+    fn from(count: usize) -> Value {
+        Value::Integer(count as i64)
+    }
+}
+
+impl From<f64> for Value {
+    #[inline]
+    fn from(float: f64) -> Value {
+        Value::Float(float)
+    }
+}
+
+impl From<&str> for Value {
+    #[inline]
+    fn from(text: &str) -> Value {
+        Value::from_utf8(text.as_bytes())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        Value::from_utf8_vec(text.into_bytes())
+    }
+}
+
+impl From<Vec<Value>> for Value {
+    #[inline]
+    fn from(elements: Vec<Value>) -> Value {
+        Value::Array(Rc::new(Array { elements, spelling: None }))
+    }
+}
+
+impl From<Object> for Value {
+    #[inline]
+    fn from(object: Object) -> Value {
+        Value::Object(Rc::new(object))
+    }
+}
+
+impl FromIterator<Value> for Value {
+    fn from_iter<I: IntoIterator<Item = Value>>(elements: I) -> Value {
+        Vec::from_iter(elements).into()
+    }
+}

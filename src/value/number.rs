@@ -1,0 +1,151 @@
+//! Numbers: exact within 64 bits, doubles beyond, and their text as jq prints it.
+
+use std::cmp::Ordering;
+
+use bstr::ByteSlice;
+
+use super::Value;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Number {
+    Integer(i64),
+    /// An integer above `i64::MAX`.
+    Large(u64),
+    Float(f64),
+}
+
+impl Number {
+    /// Reads a valid JSON number.
+    #[inline]
+    pub(super) fn parse(text: &[u8]) -> Number {
+        let float: f64 = fast_float2::parse(text).unwrap_or(f64::NAN);
+        if float.abs() >= 1e17
+            && let Some(exact) = text.to_str().ok().and_then(|text| text.parse().ok())
+        {
+            return Number::from_wide(exact);
+        }
+        Number::Float(float)
+    }
+
+    pub(super) fn from_wide(exact: i128) -> Number {
+        match (i64::try_from(exact), u64::try_from(exact)) {
+            (Ok(integer), _) => Number::Integer(integer),
+            (_, Ok(large)) => Number::Large(large),
+            _ => Number::Float(exact as f64),
+        }
+    }
+
+    #[inline]
+    pub fn to_wide(self) -> Option<i128> {
+        match self {
+            Number::Integer(integer) => Some(integer.into()),
+            Number::Large(large) => Some(large.into()),
+            Number::Float(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Number::Integer(integer) => integer as f64,
+            Number::Large(large) => large as f64,
+            Number::Float(float) => float,
+        }
+    }
+}
+
+impl From<Number> for Value {
+    #[inline]
+    fn from(number: Number) -> Value {
+        match number {
+            Number::Integer(integer) => Value::Integer(integer),
+            Number::Float(float) => Value::Float(float),
+            Number::Large(large) => Value::parse(itoa::Buffer::new().format(large).as_bytes()).unwrap_or_default(),
+        }
+    }
+}
+
+impl Value {
+    /// Reads a number as jq programs and `tonumber` write them: JSON's, and `+1`, `01`, `.5`, `1.`.
+    /// The value keeps its spelling as far as JSON allows.
+    pub fn parse_number(text: &[u8]) -> Option<Value> {
+        let float: f64 = fast_float2::parse(text).ok()?;
+        if !text.iter().any(u8::is_ascii_digit) {
+            return Some(Value::Float(float));
+        }
+        let unsigned = text.strip_prefix(b"+").or(text.strip_prefix(b"-")).unwrap_or(text);
+        let sign = &b"-"[..usize::from(text[0] == b'-')];
+        let (whole, rest) = unsigned.split_at(unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        if rest.is_empty() && whole.len() <= 15 && float != 0.0 {
+            return Some(Value::Integer(float as i64));
+        }
+        let whole = &whole[whole.iter().take_while(|&&digit| digit == b'0').count()..];
+        let bare_point = rest.starts_with(b".") && !rest.get(1).is_some_and(u8::is_ascii_digit);
+        let json = [sign, if whole.is_empty() { b"0" } else { whole }, &rest[usize::from(bare_point)..]].concat();
+        let mut printed = Vec::with_capacity(24);
+        write_float(float, &mut printed);
+        match json.as_slice() {
+            b"0" => Some(Value::Integer(0)),
+            _ if json == printed && json.contains(&b'.') => Some(Value::Float(float)),
+            _ => Value::parse(&json).ok(),
+        }
+    }
+}
+
+/// Reads a JSON integer of at most 18 digits.
+#[inline]
+pub(super) fn parse_short_integer(text: &[u8]) -> i64 {
+    let magnitude = |digits: &[u8]| digits.iter().fold(0, |total, digit| total * 10 + i64::from(digit & 0xF));
+    match text {
+        [b'-', digits @ ..] => -magnitude(digits),
+        digits => magnitude(digits),
+    }
+}
+
+/// Whether a number has so few digits that no other such number has the same nearest double.
+#[inline]
+pub(super) fn fits_a_float(text: &[u8]) -> bool {
+    text.len() <= 15
+}
+
+/// Orders two JSON numbers by their exact decimal values.
+pub(super) fn compare_decimals(left: &[u8], right: &[u8]) -> Ordering {
+    /// The sign, the power of ten of the first significant digit, and the significant digits.
+    fn split(text: &[u8]) -> (i8, i128, Vec<u8>) {
+        let (mantissa, exponent) = text.split_at(text.find_byteset(b"eE").unwrap_or(text.len()));
+        let exponent = exponent.get(1..).and_then(|digits| fast_float2::parse::<f64, _>(digits).ok());
+        let point = mantissa.iter().take_while(|&&byte| byte != b'.').filter(|byte| byte.is_ascii_digit()).count();
+        let digits: Vec<u8> = mantissa.iter().copied().filter(u8::is_ascii_digit).collect();
+        let (Some(first), Some(last)) = (digits.find_not_byteset(b"0"), digits.rfind_not_byteset(b"0")) else {
+            return (0, 0, Vec::new());
+        };
+        let power = i128::from(exponent.unwrap_or(0.0) as i64) + point as i128 - first as i128;
+        (if text[0] == b'-' { -1 } else { 1 }, power, digits[first..=last].to_vec())
+    }
+    match (split(left), split(right)) {
+        (left @ (-1, ..), right @ (-1, ..)) => right.cmp(&left),
+        (left, right) => left.cmp(&right),
+    }
+}
+
+/// Writes the shortest text that reads back as the same double, laid out as jq does.
+pub(super) fn write_float(float: f64, output: &mut Vec<u8>) {
+    if float.is_nan() {
+        return output.extend_from_slice(b"null");
+    }
+    if (1e-4..1e15).contains(&float.abs()) {
+        let mut buffer = zmij::Buffer::new();
+        let text = buffer.format_finite(float);
+        return output.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
+    }
+    let float = float.clamp(f64::MIN, f64::MAX);
+    let scientific = format!("{float:e}");
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
+    let exponent: i32 = exponent.parse().unwrap_or_default();
+    let digits = mantissa.bytes().filter(u8::is_ascii_digit).count() as i32;
+    let text = match exponent < -4 || exponent >= digits + 15 {
+        true => format!("{mantissa}e{exponent:+03}"),
+        false => float.to_string(),
+    };
+    output.extend_from_slice(text.as_bytes());
+}

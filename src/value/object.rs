@@ -1,0 +1,216 @@
+//! An object that a program built or opened: members in order, hashed once there are many.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::string::same_bytes;
+use super::{Error, Kind, Result, Spelling, Value, descend};
+
+/// Up to this many members, a scan beats hashing.
+const SCAN_LIMIT: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct Object {
+    /// Keys are strings, so that a copied key keeps its spelling. A null key is a hole.
+    members: Vec<(Value, Value)>,
+    lookup: Option<Box<Lookup>>,
+    pub(super) spelling: Option<Rc<Spelling>>,
+}
+
+#[derive(Clone, Default)]
+struct Lookup {
+    positions: HashTable<u32>,
+    hasher: RandomState,
+    /// Removal leaves a hole, since closing it would make many removals quadratic.
+    holes: usize,
+}
+
+#[inline]
+fn name_of(key: &Value) -> Cow<'_, [u8]> {
+    key.as_bytes().unwrap_or_default()
+}
+
+#[inline]
+fn is_named(key: &Value, name: &[u8]) -> bool {
+    match key.as_plain_bytes() {
+        Some(bytes) => same_bytes(bytes, name),
+        None => key.as_bytes().is_some_and(|bytes| *bytes == *name),
+    }
+}
+
+impl Object {
+    pub fn with_capacity(capacity: usize) -> Object {
+        Object { members: Vec::with_capacity(capacity), lookup: None, spelling: None }
+    }
+
+    /// From members whose keys the caller knows to be distinct strings.
+    #[inline]
+    pub fn from_distinct(members: Vec<(Value, Value)>) -> Object {
+        let mut object = Object { members, lookup: None, spelling: None };
+        if object.members.len() > SCAN_LIMIT {
+            object.rehash();
+        }
+        object
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.members.len() - self.lookup.as_ref().map_or(0, |lookup| lookup.holes)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &(Value, Value)> {
+        self.members.iter().filter(|(key, _)| !key.is_null())
+    }
+
+    /// The first member at or after `position`, which is moved past it.
+    #[inline]
+    pub(super) fn advance(&self, position: &mut usize) -> Option<&(Value, Value)> {
+        loop {
+            let member = self.members.get(*position)?;
+            *position += 1;
+            if !member.0.is_null() {
+                return Some(member);
+            }
+        }
+    }
+
+    #[inline]
+    fn position(&self, name: &[u8]) -> Option<usize> {
+        let Some(lookup) = &self.lookup else {
+            return self.members.iter().position(|(key, _)| is_named(key, name));
+        };
+        let matches = |&position: &u32| is_named(&self.members[position as usize].0, name);
+        lookup.positions.find(lookup.hasher.hash_one(name), matches).map(|&position| position as usize)
+    }
+
+    #[inline]
+    pub fn get(&self, name: &[u8]) -> Option<&Value> {
+        self.position(name).map(|position| &self.members[position].1)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, name: &[u8]) -> Option<&mut Value> {
+        self.position(name).map(|position| &mut self.members[position].1)
+    }
+
+    /// Sets a member. A key that is already there keeps its place.
+    #[inline]
+    pub fn insert(&mut self, key: Value, value: Value) {
+        let position = self.position(&name_of(&key));
+        match position {
+            Some(position) => self.members[position].1 = value,
+            None => self.push_new(key, value),
+        }
+    }
+
+    /// [`Object::insert`] for a key that a program computed.
+    #[inline]
+    pub fn try_insert(&mut self, key: Value, value: Value) -> Result<()> {
+        if key.kind() != Kind::String {
+            return Err(Error::about("Cannot use {} as object key", [&key]));
+        }
+        self.insert(key, value);
+        Ok(())
+    }
+
+    /// Adds a member whose key the caller knows to be absent.
+    #[inline]
+    pub fn push_new(&mut self, key: Value, value: Value) {
+        self.members.push((key, value));
+        match &mut self.lookup {
+            Some(lookup) => lookup.add(&self.members, self.members.len() - 1),
+            None if self.members.len() > SCAN_LIMIT => self.rehash(),
+            None => {}
+        }
+    }
+
+    pub fn remove(&mut self, name: &[u8]) -> Option<Value> {
+        let position = self.position(name)?;
+        let Some(lookup) = &mut self.lookup else {
+            return Some(self.members.remove(position).1);
+        };
+        let entry = lookup.positions.find_entry(lookup.hasher.hash_one(name), |&other| other as usize == position);
+        entry.ok()?.remove();
+        lookup.holes += 1;
+        let (_, value) = std::mem::take(&mut self.members[position]);
+        if lookup.holes * 2 > self.members.len() {
+            self.rehash();
+        }
+        Some(value)
+    }
+
+    /// Visits each value in order, and drops the members for which `keep` says no.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Value) -> bool) {
+        let before = self.members.len();
+        self.members.retain_mut(|(key, value)| !key.is_null() && keep(value));
+        if self.members.len() != before && self.lookup.is_some() {
+            self.rehash();
+        }
+    }
+
+    fn rehash(&mut self) {
+        self.members.retain(|(key, _)| !key.is_null());
+        let mut lookup = Lookup { positions: HashTable::with_capacity(self.members.len()), ..Lookup::default() };
+        (0..self.members.len()).for_each(|position| lookup.add(&self.members, position));
+        self.lookup = Some(Box::new(lookup));
+    }
+}
+
+impl Lookup {
+    fn add(&mut self, members: &[(Value, Value)], position: usize) {
+        let hash_of = |&position: &u32| self.hasher.hash_one(&*name_of(&members[position as usize].0));
+        self.positions.insert_unique(hash_of(&(position as u32)), position as u32, hash_of);
+    }
+}
+
+impl FromIterator<(Value, Value)> for Object {
+    fn from_iter<I: IntoIterator<Item = (Value, Value)>>(members: I) -> Object {
+        let mut object = Object::default();
+        members.into_iter().for_each(|(key, value)| object.insert(key, value));
+        object
+    }
+}
+
+impl Drop for Object {
+    fn drop(&mut self) {
+        if self.members.iter().any(|(_, value)| value.holds_values()) {
+            descend(|| self.members.clear());
+        }
+    }
+}
+
+impl Value {
+    /// The members of an object for writing: opened if it is a span, copied if it is shared.
+    #[inline]
+    pub fn object_mut(&mut self) -> Option<&mut Object> {
+        if let Value::Span(tag, node, document) = self
+            && tag.kind() == Kind::Object
+        {
+            let members = document.children(*node).map(|child| (document.key(child), document.value(child)));
+            let mut object = match document.distinct_members(*node) {
+                Some(count) => {
+                    // An object is opened to be changed, which often means one more member.
+                    let mut distinct = Vec::with_capacity(count + 1);
+                    distinct.extend(members);
+                    Object::from_distinct(distinct)
+                }
+                None => members.collect(),
+            };
+            object.spelling = self.spelling().cloned().map(Rc::new);
+            *self = object.into();
+        }
+        match self {
+            Value::Object(object) => Some(Rc::make_mut(object)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! jq's ordering and equality of values.
+
+use std::cmp::Ordering;
+
+use super::number::{compare_decimals, fits_a_float};
+use super::string::same_bytes;
+use super::{Kind, Number, Tag, Value, descend};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    #[inline]
+    pub fn holds(self, left: &Value, right: &Value) -> bool {
+        match self {
+            Comparison::Equal => left == right,
+            Comparison::NotEqual => left != right,
+            Comparison::Less => left.compare(right).is_lt(),
+            Comparison::LessOrEqual => left.compare(right).is_le(),
+            Comparison::Greater => left.compare(right).is_gt(),
+            Comparison::GreaterOrEqual => left.compare(right).is_ge(),
+        }
+    }
+}
+
+/// jq's operators are not a total order (`nan < nan`), and sorting needs one.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Operator,
+    Sorting,
+}
+
+impl Value {
+    /// The order behind `<` and its kin.
+    #[inline]
+    pub fn compare(&self, other: &Value) -> Ordering {
+        order(self, other, Purpose::Operator)
+    }
+
+    /// A total order that agrees with [`Value::compare`] wherever that is consistent.
+    #[inline]
+    pub fn sort_order(&self, other: &Value) -> Ordering {
+        order(self, other, Purpose::Sorting)
+    }
+
+    /// The members of an object in the order of their keys.
+    pub fn sorted_members(&self) -> Vec<(Value, Value)> {
+        let mut members = Vec::from_iter(self.members().into_iter().flatten());
+        members.sort_unstable_by(|(left, _), (right, _)| left.as_bytes().cmp(&right.as_bytes()));
+        members
+    }
+}
+
+impl PartialEq for Value {
+    #[inline]
+    fn eq(&self, other: &Value) -> bool {
+        if let (Some(left), Some(right)) = (self.as_plain_bytes(), other.as_plain_bytes()) {
+            return same_bytes(left, right);
+        }
+        match (self.kind(), other.kind()) {
+            (left, right) if left != right => false,
+            (Kind::Array | Kind::Object, _) => descend(|| same_contents(self, other)),
+            _ => self.compare(other).is_eq(),
+        }
+    }
+}
+
+fn same_contents(left: &Value, right: &Value) -> bool {
+    let is_in_right = |(key, value): (Value, Value)| key.as_bytes().and_then(|name| right.get(name)) == Some(value);
+    left.count() == right.count()
+        && match (left.elements(), right.elements()) {
+            (Some(left), Some(right)) => left.eq(right),
+            _ => left.members().into_iter().flatten().all(is_in_right),
+        }
+}
+
+#[inline]
+fn order(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
+    match (left, right) {
+        (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
+        _ => order_by_kind(left, right, purpose),
+    }
+}
+
+fn order_by_kind(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
+    match (left.kind(), right.kind()) {
+        (Kind::Number, Kind::Number) => order_numbers(left, right, purpose),
+        (Kind::String, Kind::String) => left.as_bytes().cmp(&right.as_bytes()),
+        (Kind::Bool, Kind::Bool) => left.is_truthy().cmp(&right.is_truthy()),
+        (Kind::Array, Kind::Array) => descend(|| match (left, right) {
+            (Value::Array(left), Value::Array(right)) => order_in_turn(&left.elements, &right.elements, purpose),
+            _ => order_in_turn(left.elements().into_iter().flatten(), right.elements().into_iter().flatten(), purpose),
+        }),
+        (Kind::Object, Kind::Object) => descend(|| {
+            let [left, right] = [left, right].map(Value::sorted_members);
+            order_in_turn(left.iter().map(|member| &member.0), right.iter().map(|member| &member.0), purpose).then_with(
+                || order_in_turn(left.iter().map(|member| &member.1), right.iter().map(|member| &member.1), purpose),
+            )
+        }),
+        (left, right) => left.cmp(&right),
+    }
+}
+
+fn order_in_turn<V: std::borrow::Borrow<Value>>(
+    left: impl IntoIterator<Item = V>,
+    right: impl IntoIterator<Item = V>,
+    purpose: Purpose,
+) -> Ordering {
+    let (mut left, mut right) = (left.into_iter(), right.into_iter());
+    loop {
+        match (left.next(), right.next()) {
+            (Some(left), Some(right)) => match order(left.borrow(), right.borrow(), purpose) {
+                Ordering::Equal => {}
+                unequal => return unequal,
+            },
+            (left, right) => return left.is_some().cmp(&right.is_some()),
+        }
+    }
+}
+
+#[inline]
+fn order_numbers(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
+    let (first, second) = match (left.as_number(), right.as_number()) {
+        (Some(Number::Integer(left)), Some(Number::Integer(right))) => return left.cmp(&right),
+        (left, right) => (left.map_or(0.0, Number::to_f64), right.map_or(0.0, Number::to_f64)),
+    };
+    match first.partial_cmp(&second) {
+        Some(Ordering::Equal) if hides_digits(left, first) || hides_digits(right, first) => {
+            let computed = matches!(left, Value::Float(_)) || matches!(right, Value::Float(_));
+            match computed && purpose == Purpose::Operator {
+                true => Ordering::Equal,
+                false => compare_decimals(left.to_string().as_bytes(), right.to_string().as_bytes()),
+            }
+        }
+        Some(ordering) => ordering,
+        None if purpose == Purpose::Sorting => second.is_nan().cmp(&first.is_nan()),
+        None if first.is_nan() => Ordering::Less,
+        None => Ordering::Greater,
+    }
+}
+
+/// Whether `float`, the double nearest to a number, may stand for other numbers too.
+fn hides_digits(number: &Value, float: f64) -> bool {
+    match number {
+        Value::Span(Tag::Number, node, document) => !fits_a_float(document.text_of(*node)) || !float.is_normal(),
+        Value::Float(_) => false,
+        _ => float.abs() >= 1e15,
+    }
+}
