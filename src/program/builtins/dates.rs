@@ -1,0 +1,165 @@
+//! Builtins on dates: seconds since 1970, C's broken-down time as an array, and text.
+
+use jiff::civil::{Date, DateTime};
+use jiff::fmt::strtime::{BrokenDownTime, Config, PosixCustom};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Builtin, reads};
+use crate::value::{Error, Kind, Result, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    reads("now", 0, |_, _| Ok((Timestamp::now().as_microsecond() as f64 / 1e6).into())),
+    reads("gmtime", 0, |input, _| break_down(input, "gmtime() requires numeric inputs", &TimeZone::UTC)),
+    reads("localtime", 0, |input, _| break_down(input, "localtime() requires numeric inputs", &TimeZone::system())),
+    reads("mktime", 0, |input, _| make_time(input)),
+    reads("strftime", 1, |input, layout| format("strftime", input, &layout[0], TimeZone::UTC)),
+    reads("strflocaltime", 1, |input, layout| format("strflocaltime", input, &layout[0], TimeZone::system())),
+    reads("strptime", 1, |input, layout| parse(input, &layout[0])),
+    reads("todateiso8601", 0, |input, _| match input.as_f64().map(timestamp) {
+        Some(Ok(moment)) if (0..=Timestamp::MAX.as_second()).contains(&moment.as_second()) => {
+            Ok(moment.to_string().into())
+        }
+        _ => format("strftime", input, &ISO_8601.into(), TimeZone::UTC),
+    }),
+    reads("fromdateiso8601", 0, |input, _| from_date(input)),
+];
+
+const ISO_8601: &str = "%Y-%m-%dT%H:%M:%SZ";
+
+fn out_of_range<E>(_: E) -> Error {
+    Error::new("error converting number of seconds since epoch to datetime")
+}
+
+fn timestamp(seconds: f64) -> Result<Timestamp> {
+    Timestamp::from_second(if seconds.is_nan() { i64::MAX } else { seconds as i64 }).map_err(out_of_range)
+}
+
+fn weekday_and_day_of_year(date: Date) -> [i64; 2] {
+    [date.weekday().to_sunday_zero_offset().into(), i64::from(date.day_of_year()) - 1]
+}
+
+fn break_down(input: &Value, complaint: &'static str, zone: &TimeZone) -> Result<Value> {
+    let seconds = input.as_f64().ok_or_else(|| Error::new(complaint))?;
+    let time = zone.to_datetime(timestamp(seconds)?);
+    let whole = [time.year(), (time.month() - 1).into(), time.day().into(), time.hour().into(), time.minute().into()];
+    let second = Value::Float(f64::from(time.second()) + (seconds - seconds.floor()));
+    let whole = whole.into_iter().map(|field| Value::Integer(field.into()));
+    Ok(whole.chain([second]).chain(weekday_and_day_of_year(time.date()).map(Value::Integer)).collect())
+}
+
+/// Fields out of their range carry over, as in C: day 0 is the last of the month before.
+fn normalize([year, month, day, hour, minute, second]: [i64; 6]) -> Option<DateTime> {
+    let first = Date::new(i16::try_from(year + month.div_euclid(12)).ok()?, month.rem_euclid(12) as i8 + 1, 1).ok()?;
+    DateTime::from(first)
+        .checked_add(SignedDuration::from_secs((((day - 1) * 24 + hour) * 60 + minute) * 60 + second))
+        .ok()
+}
+
+fn assemble(array: &Value, function: &str) -> Result<DateTime> {
+    let unfit = || Error::new(format!("{function} requires parsed datetime inputs"));
+    let mut fields = [1900, 0, 0, 0, 0, 0, 0, 0];
+    for (field, element) in fields.iter_mut().zip(array.elements().ok_or_else(unfit)?) {
+        *field = element.as_index().ok_or_else(unfit)?.clamp(i32::MIN.into(), i32::MAX.into());
+    }
+    let [civil @ .., _, _] = fields;
+    normalize(civil).ok_or_else(|| Error::new("invalid gmtime representation"))
+}
+
+fn make_time(input: &Value) -> Result<Value> {
+    if input.kind() != Kind::Array {
+        return Err(Error::new("mktime requires array inputs"));
+    }
+    Ok(Value::Integer(TimeZone::UTC.to_timestamp(assemble(input, "mktime")?).map_err(out_of_range)?.as_second()))
+}
+
+fn format(function: &str, input: &Value, layout: &Value, zone: TimeZone) -> Result<Value> {
+    let time = match input.as_f64() {
+        Some(seconds) => timestamp(seconds)?.to_zoned(zone),
+        None => assemble(input, &format!("{function}/1"))?.to_zoned(zone).map_err(out_of_range)?,
+    };
+    let layout = layout.as_str().ok_or_else(|| Error::new(format!("{function}/1 requires a string format")))?;
+    let mut text = String::with_capacity(layout.len() + 24);
+    let config = Config::new().custom(PosixCustom::new()).lenient(true);
+    let written = BrokenDownTime::from(&time).format_with_config(&config, &*as_in_c(&layout), &mut text);
+    written.map_err(|_| Error::new(format!("{function}/1: unknown system failure")))?;
+    Ok(text.into())
+}
+
+/// jiff has directives that C prints as they stand, and lacks C's modifiers, which change nothing.
+fn as_in_c(layout: &str) -> std::borrow::Cow<'_, str> {
+    if !layout
+        .as_bytes()
+        .windows(2)
+        .any(|pair| matches!(pair, [b'%', b'f' | b'N' | b'Q' | b'q' | b'E' | b'O' | b'.' | b':' | b'0'..=b'9']))
+    {
+        return layout.into();
+    }
+    let (mut rewritten, mut rest) = (String::new(), layout);
+    while let Some((before, after)) = rest.split_once('%') {
+        let letter = after.trim_start_matches(|flag: char| "-_^#".contains(flag) || flag.is_ascii_digit());
+        let (flags, letter) = (&after[..after.len() - letter.len()], letter.strip_prefix(['E', 'O']).unwrap_or(letter));
+        let length = letter.chars().next().map_or(0, char::len_utf8);
+        let percent = if letter.starts_with(['f', 'N', 'Q', 'q', '.', ':']) { "%%" } else { "%" };
+        rewritten.extend([before, percent, flags, &letter[..length]]);
+        rest = &letter[length..];
+    }
+    (rewritten + rest).into()
+}
+
+fn parse(input: &Value, layout: &Value) -> Result<Value> {
+    let Some((text, directives)) = input.as_str().zip(layout.as_str()) else {
+        return Err(Error::new("strptime/1 requires string inputs and arguments"));
+    };
+    let mismatch = || Error::about("date \"{text}\" does not match format \"{text}\"", [input, layout]);
+    let (mut time, used) = BrokenDownTime::parse_prefix(&*for_parsing(&directives), &*text).map_err(|_| mismatch())?;
+    let rest = text
+        .get(used..)
+        .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+        .ok_or_else(mismatch)?;
+    if let Some(moment) = time.timestamp() {
+        time = TimeZone::UTC.to_datetime(moment).into();
+    } else if time.day().is_none()
+        && let Ok(date) = time.to_date()
+    {
+        time.set_month(Some(date.month())).and_then(|()| time.set_day(Some(date.day()))).map_err(out_of_range)?;
+    }
+    let small = |field: Option<i8>| field.map_or(0, i64::from);
+    let (year, month, day) =
+        (time.year().map_or(1900, i64::from), small(time.month().map(|month| month - 1)), small(time.day()));
+    // jq leaves these two out of range when the text holds no date.
+    let mut derived = [8, 367];
+    if let Some(date) = normalize([year, month, day, 0, 0, 0])
+        .filter(|_| time.year().is_some() || time.month().or(time.day()).is_some())
+    {
+        derived = weekday_and_day_of_year(date.date());
+        derived[1] = if i64::from(date.year()) < year { -1 } else { derived[1] };
+    }
+    let fields = [year, month, day, small(time.hour()), small(time.minute()), small(time.second())];
+    Ok(fields.into_iter().chain(derived).map(Value::Integer).chain((!rest.is_empty()).then(|| rest.into())).collect())
+}
+
+/// Spells out the directives that jiff prints but does not parse. Like C, we read a zone and ignore it.
+fn for_parsing(layout: &str) -> std::borrow::Cow<'_, str> {
+    const SPELT_OUT: [(&str, &str); 5] =
+        [("%Z", "%Q"), ("%c", "%a %b %e %T %Y"), ("%x", "%D"), ("%X", "%T"), ("%r", "%I:%M:%S %p")];
+    if !layout.contains(['Z', 'c', 'x', 'X', 'r']) {
+        return layout.into();
+    }
+    let spell = |part: &str| SPELT_OUT.iter().fold(part.to_owned(), |part, (short, long)| part.replace(short, long));
+    Vec::from_iter(layout.split("%%").map(spell)).join("%%").into()
+}
+
+/// Takes all of RFC 3339, where jq takes only whole seconds and `Z`.
+fn from_date(input: &Value) -> Result<Value> {
+    let text = input.as_str().unwrap_or_default();
+    // jiff would move a leap second back, where C carries it forward.
+    let leap_second = i64::from(text.get(16..19) == Some(":60"));
+    match text.parse::<Timestamp>() {
+        Ok(moment) if moment.subsec_nanosecond() == 0 => Ok(Value::Integer(moment.as_second() + leap_second)),
+        Ok(moment) => {
+            Ok(Value::Float((moment.as_second() + leap_second) as f64 + f64::from(moment.subsec_nanosecond()) / 1e9))
+        }
+        Err(_) => make_time(&parse(input, &ISO_8601.into())?),
+    }
+}

@@ -1,0 +1,90 @@
+//! The native builtins: functions from values to values, in tables that both engines call.
+
+mod collections;
+mod conversion;
+mod dates;
+mod effects;
+mod formats;
+mod lenient_json;
+mod mathematics;
+mod paths;
+mod patterns;
+mod regex;
+mod sorting;
+mod strings;
+
+use std::rc::Rc;
+
+pub use patterns::Patterns;
+
+use super::runtime::Runtime;
+use crate::value::{Result, Value};
+
+pub struct Builtin {
+    /// One that begins with `_` is for the prelude and the resolver, and one with `@` is a format.
+    pub name: &'static str,
+    pub arity: usize,
+    pub function: Function,
+}
+
+/// The arity of a builtin that takes any number of operands.
+const VARIADIC: usize = usize::MAX;
+
+pub type Values = Box<dyn Iterator<Item = Result<Value>>>;
+
+/// Each gets the input and the operands.
+#[derive(Clone, Copy)]
+pub enum Function {
+    Reads(fn(&Value, &[Value]) -> Result<Value>),
+    /// Owns its input, to change it in place.
+    Takes(fn(Value, &[Value]) -> Result<Value>),
+    Runs(fn(&Runtime, &Value, &[Value]) -> Result<Value>),
+    Yields(fn(&Rc<Runtime>, &Value, &[Value]) -> Result<Values>),
+}
+
+const fn reads(name: &'static str, arity: usize, function: fn(&Value, &[Value]) -> Result<Value>) -> Builtin {
+    Builtin { name, arity, function: Function::Reads(function) }
+}
+
+const fn takes(name: &'static str, arity: usize, function: fn(Value, &[Value]) -> Result<Value>) -> Builtin {
+    Builtin { name, arity, function: Function::Takes(function) }
+}
+
+const fn runs(name: &'static str, arity: usize, function: fn(&Runtime, &Value, &[Value]) -> Result<Value>) -> Builtin {
+    Builtin { name, arity, function: Function::Runs(function) }
+}
+
+const fn yields(
+    name: &'static str,
+    arity: usize,
+    function: fn(&Rc<Runtime>, &Value, &[Value]) -> Result<Values>,
+) -> Builtin {
+    Builtin { name, arity, function: Function::Yields(function) }
+}
+
+impl Builtin {
+    /// jq's own tests call `_strindices`, so programs may.
+    pub fn is_public(&self) -> bool {
+        !self.name.starts_with('_') || self.name == "_strindices"
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    let tables = [
+        collections::BUILTINS,
+        conversion::BUILTINS,
+        strings::BUILTINS,
+        sorting::BUILTINS,
+        paths::BUILTINS,
+        regex::BUILTINS,
+        formats::BUILTINS,
+        mathematics::BUILTINS,
+        dates::BUILTINS,
+        effects::BUILTINS,
+    ];
+    tables.into_iter().flatten()
+}
+
+pub fn find(name: &str, arity: usize) -> Option<&'static Builtin> {
+    all().find(|builtin| (builtin.arity == arity || builtin.arity == VARIADIC) && builtin.name == name)
+}

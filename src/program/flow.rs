@@ -1,0 +1,85 @@
+//! How runnable code hands on its values and how it stops.
+
+use super::term::Site;
+use crate::value::{Error, Value};
+
+/// Why code stopped before its end.
+#[derive(Debug)]
+pub enum Stop {
+    Error(Error),
+    /// No more values are wanted. Whoever asked for this knows, and ends it there.
+    Break,
+}
+
+impl Stop {
+    /// See [`Error::at`].
+    pub fn at(self, site: &Site) -> Stop {
+        match self {
+            Stop::Error(error) => Stop::Error(error.at(site)),
+            Stop::Break => Stop::Break,
+        }
+    }
+}
+
+impl From<Error> for Stop {
+    #[inline]
+    fn from(error: Error) -> Stop {
+        Stop::Error(error)
+    }
+}
+
+pub type Flow<T = ()> = Result<T, Stop>;
+
+/// Takes each value as it is made.
+pub type Emit<'a> = &'a mut dyn FnMut(Value) -> Flow;
+
+/// The input is lent mutably so that its last user can take it, and then change it without a copy.
+pub type One = Box<dyn Fn(&mut Value) -> Flow<Value>>;
+pub type Many = Box<dyn Fn(&mut Value, Emit) -> Flow>;
+
+pub enum Code {
+    /// Known to yield exactly one value, and so spared the callback.
+    One(One),
+    Many(Many),
+}
+
+impl Code {
+    #[inline]
+    pub fn run(&self, input: &mut Value, emit: Emit) -> Flow {
+        match self {
+            Code::One(one) => emit(one(input)?),
+            Code::Many(many) => many(input, emit),
+        }
+    }
+
+    /// The first value, without running on to any other.
+    #[inline]
+    pub fn first(&self, input: &mut Value) -> Flow<Option<Value>> {
+        match self {
+            Code::One(one) => one(input).map(Some),
+            Code::Many(many) => find(many, input, |_| true),
+        }
+    }
+}
+
+/// Runs `code` until it yields a value that is `wanted`.
+#[inline]
+pub fn find(code: &Many, input: &mut Value, wanted: impl Fn(&Value) -> bool) -> Flow<Option<Value>> {
+    let mut found = None;
+    let outcome = code(input, &mut |value| {
+        if !wanted(&value) {
+            return Ok(());
+        }
+        found = Some(value);
+        Err(Stop::Break)
+    });
+    if found.is_some() { Ok(found) } else { outcome.map(|()| None) }
+}
+
+/// Runs `code`, and returns its own outcome inside that of `emit`.
+#[inline]
+pub fn own_outcome(code: &Many, input: &mut Value, emit: Emit) -> Flow<Flow> {
+    let mut stopped_downstream = false;
+    let outcome = code(input, &mut |value| emit(value).inspect_err(|_| stopped_downstream = true));
+    if stopped_downstream { outcome.map(Ok) } else { Ok(outcome) }
+}

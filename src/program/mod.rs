@@ -1,0 +1,114 @@
+//! From jq text to something that runs.
+//!
+//! `syntax` parses, `resolve` turns the tree into terms with jq's meaning, and each thread builds a
+//! `plan` of closures from those. What the plan does not cover goes to the `interpreter`, jaq-core.
+
+mod builtins;
+mod flow;
+mod interpreter;
+mod modules;
+mod plan;
+mod prelude;
+mod resolve;
+mod runtime;
+pub mod syntax;
+mod term;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use flow::{Code, Emit, Flow, Stop};
+pub use modules::read_text;
+pub use runtime::{Host, Runtime, STACK_SIZE, with_stack};
+use syntax::{Definition, Problem, Source, Span};
+use term::{Node, Term};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Global variables, without `$`, each with its value as JSON.
+    pub variables: Vec<(String, Arc<str>)>,
+    /// The folders to look for modules in.
+    pub library: Vec<PathBuf>,
+    /// The folder of the program's file, which is searched after those.
+    pub folder: PathBuf,
+    /// Builtins of a target that jq lacks.
+    pub extra_definitions: Vec<Definition>,
+    /// Whether to report the values after each step of the main pipe to the [`Host`].
+    pub trace: bool,
+}
+
+impl Options {
+    fn extra_definition(&self, name: &str, arity: usize) -> Option<&Definition> {
+        self.extra_definitions.iter().find(|definition| definition.name == name && definition.parameters.len() == arity)
+    }
+}
+
+/// A checked program, which any number of threads can make code from.
+pub struct Program {
+    pub source: Source,
+    term: Term,
+}
+
+impl Program {
+    pub fn compile(text: &str, options: &Options) -> Result<Program, Vec<Problem>> {
+        let source = syntax::parse(text).map_err(|problem| vec![problem])?;
+        let imports = modules::load(&source.imports, &options.folder, &options.library, &mut Vec::new());
+        let term = resolve::resolve(text, &source, &imports.map_err(|problem| vec![problem])?, options)?;
+        Ok(Program { source, term })
+    }
+
+    /// Code that may leave anything in place of its input.
+    pub fn plan(&self, runtime: &Rc<Runtime>) -> Code {
+        plan::build(&self.term, runtime)
+    }
+
+    /// The whole program on jaq-core: slower than [`Program::plan`], and what that is tested against.
+    pub fn interpret(&self, runtime: &Rc<Runtime>) -> Code {
+        Code::Many(interpreter::compile(&self.term, &[], Vec::new(), runtime))
+    }
+
+    fn calls(&self, names: &[&str]) -> bool {
+        self.term
+            .descendants()
+            .any(|term| matches!(term.node, Node::Builtin(builtin, _) if names.contains(&builtin.name)))
+    }
+
+    pub fn reads_inputs(&self) -> bool {
+        self.calls(&["input", "inputs"])
+    }
+
+    /// Whether the program has effects whose order matters, and so needs a [`Host`].
+    pub fn is_sequential(&self) -> bool {
+        self.calls(&["input", "inputs", "input_line_number", "debug", "stderr", "halt", "halt_error", "_trace"])
+    }
+
+    /// The keys, if the program starts with `.key.key[]` and so sees nothing but those elements.
+    pub fn iterated_path(&self) -> Option<Vec<String>> {
+        let mut term = &self.term;
+        while let Node::Define(_, body) = &term.node {
+            term = body;
+        }
+        let keys = Vec::from_iter(term.steps().iter().map_while(Term::as_field).map(String::from));
+        let next = term.steps().get(keys.len())?;
+        (matches!(next.node, Node::Iterate) || next.is_optional_iterate()).then_some(keys)
+    }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.to_lowercase().replace(['_', '-'], "");
+    let scored =
+        candidates.into_iter().map(|candidate| (strsim::osa_distance(&plain(word), &plain(candidate)), candidate));
+    let tolerance = word.chars().count().div_ceil(3).saturating_sub(1).min(2);
+    scored
+        .filter(|&(distance, candidate)| distance <= tolerance && candidate != word)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// A corrected program to suggest: all of it if it is short, and otherwise the new part alone.
+pub fn spliced(text: &str, span: &Span, replacement: &str) -> String {
+    let whole = [&text[..span.start], replacement, &text[span.end..]].concat();
+    if whole.len() > 120 || whole.trim().contains('\n') { replacement.into() } else { whole.trim().into() }
+}

@@ -1,0 +1,125 @@
+//! Finding and reading the files that `import` and `include` name.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::syntax::{self, Definition, Expression, Form, Import, Problem, Source};
+use crate::value::{Document, Object, Value};
+
+pub struct Module {
+    pub name: String,
+    pub text: String,
+    pub source: Source,
+    pub imports: Vec<Loaded>,
+}
+
+pub struct Loaded {
+    pub alias: Option<String>,
+    pub contents: Contents,
+}
+
+pub enum Contents {
+    Module(Module),
+    /// The values of a JSON file, as one array.
+    Data(Arc<str>),
+}
+
+/// Reads a text file as UTF-8, or as whatever its byte order mark says.
+pub fn read_text(path: &Path) -> std::io::Result<String> {
+    let mut text = String::new();
+    let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoding.utf8_passthru(true).strip_bom(true).build(std::fs::File::open(path)?).read_to_string(&mut text)?;
+    Ok(text)
+}
+
+/// Loads `imports`, which stand in a file in `folder`. `open` holds the modules being loaded.
+pub fn load(
+    imports: &[Import],
+    folder: &Path,
+    library: &[PathBuf],
+    open: &mut Vec<PathBuf>,
+) -> Result<Vec<Loaded>, Problem> {
+    let load_one = |import: &Import| {
+        let refuse = |message: String| Problem::new(message, import.span.clone());
+        let search = import.metadata.as_ref().and_then(Expression::literal).and_then(|metadata| metadata.get("search"));
+        let search = search.map(|search| search.into_elements().unwrap_or_else(|one| vec![one]));
+        let own = search.iter().flatten().filter_map(|relative| Some(folder.join(&*relative.as_str()?)));
+        let folders = Vec::from_iter(own.chain(library.iter().cloned()).chain([folder.to_owned()]));
+        let path = find(&import.path, if import.is_data { "json" } else { "jq" }, &folders).map_err(refuse)?;
+        let text = read_text(&path).map_err(|error| refuse(format!("cannot read {}: {error}", path.display())))?;
+        let contents = if import.is_data {
+            let values = Document::slurp(&text)
+                .map_err(|fault| refuse(format!("{}: {}", path.display(), fault.describe(&text))))?;
+            Contents::Data(values.into())
+        } else if open.contains(&path) {
+            return Err(refuse(format!("module \"{}\" imports itself", import.path)));
+        } else {
+            Contents::Module(Module::new(path, text, library, open)?)
+        };
+        Ok(Loaded { alias: import.alias.clone(), contents })
+    };
+    imports.iter().map(load_one).collect()
+}
+
+fn find(name: &str, extension: &str, folders: &[PathBuf]) -> Result<PathBuf, String> {
+    if Path::new(name).is_absolute() || name.split(['/', '\\']).any(|part| part == "..") {
+        return Err(format!("a module's path must be relative and stay inside its folder: {name}"));
+    }
+    let last = name.rsplit('/').next().unwrap_or(name);
+    let candidates =
+        [format!("{name}.{extension}"), format!("{name}/jq/main.{extension}"), format!("{name}/{last}.{extension}")];
+    let paths = folders.iter().flat_map(|folder| candidates.iter().map(|candidate| folder.join(candidate)));
+    let found = paths.filter(|path| path.is_file()).find_map(|path| path.canonicalize().ok());
+    found.ok_or_else(|| format!("module not found: {name} (name its folder with -L)"))
+}
+
+impl Module {
+    fn new(path: PathBuf, text: String, library: &[PathBuf], open: &mut Vec<PathBuf>) -> Result<Module, Problem> {
+        let name = path.display().to_string();
+        let inside = |problem: Problem| Problem {
+            module: problem.module.or(Some(Box::new((name.clone(), text.clone())))),
+            ..problem
+        };
+        let source = syntax::parse(&text).map_err(inside)?;
+        let body = if let Form::Define { body, .. } = &source.body.form { body } else { &source.body };
+        if !body.span.is_empty() {
+            return Err(inside(Problem::new("a module may hold only definitions", body.span.clone())));
+        }
+        open.push(path.clone());
+        let imports = load(&source.imports, path.parent().unwrap_or(&path), library, open).map_err(inside)?;
+        open.pop();
+        Ok(Module { name, text, source, imports })
+    }
+
+    pub fn definitions(&self) -> &[Definition] {
+        definitions(&self.source)
+    }
+}
+
+pub fn definitions(source: &Source) -> &[Definition] {
+    match &source.body.form {
+        Form::Define { definitions, .. } => definitions,
+        _ => &[],
+    }
+}
+
+/// jq's `modulemeta`: a module's own metadata, what it imports and what it defines.
+pub fn describe(name: &str, library: &[PathBuf]) -> Result<Value, String> {
+    let text = read_text(&find(name, "jq", library)?).map_err(|error| error.to_string())?;
+    let source = syntax::parse(&text).map_err(|problem| problem.message)?;
+    let extended = |metadata: &Option<Expression>, more: Vec<(&str, Value)>| {
+        let written = metadata.as_ref().and_then(|metadata| metadata.literal()?.members());
+        let more = more.into_iter().map(|(key, value)| (key.into(), value));
+        Value::from(written.into_iter().flatten().chain(more).collect::<Object>())
+    };
+    let dependencies = source.imports.iter().map(|import| {
+        let alias = import.alias.as_deref().map(|alias| ("as", alias.into()));
+        let facts = [("is_data", import.is_data.into()), ("relpath", import.path.as_str().into())];
+        extended(&import.metadata, alias.into_iter().chain(facts).collect())
+    });
+    let names = definitions(&source)
+        .iter()
+        .map(|definition| format!("{}/{}", definition.name, definition.parameters.len()).into());
+    Ok(extended(&source.metadata, vec![("deps", dependencies.collect()), ("defs", names.collect())]))
+}

@@ -1,0 +1,129 @@
+//! Functions that were not inlined, and the hand-over of a subtree to the interpreter.
+//!
+//! The plan runs a routine on the machine's stack. It leaves to jaq-core those that take closures, and
+//! those that loop by tail calls, which jaq-core runs in constant space.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+use smallvec::SmallVec;
+
+use super::variables::{swap, with_bound};
+use super::{Planner, located, pass};
+use crate::program::flow::{Code, Flow, own_outcome};
+use crate::program::interpreter;
+use crate::program::term::{Argument, Count, Id, Node, Routine, Term};
+use crate::value::Value;
+
+pub struct Known<'a> {
+    routine: &'a Routine,
+    /// `None` for one that is left to the interpreter.
+    code: Option<Rc<OnceCell<Code>>>,
+    /// Whether its body is being planned, so that a call of it is a recursion.
+    is_open: bool,
+}
+
+fn tail_calls(term: &Term, found: &mut Vec<Id>) {
+    let tails = match &term.node {
+        Node::Call(routine, _) => return found.push(*routine),
+        Node::Pipe(steps) => Vec::from_iter(steps.last()),
+        Node::Comma(_) | Node::Define(..) => term.children(),
+        Node::If { then, otherwise, .. } => vec![&**then, otherwise],
+        Node::Alternative(_, tail) | Node::Bind { body: tail, .. } => vec![&**tail],
+        _ => Vec::new(),
+    };
+    tails.into_iter().for_each(|tail| tail_calls(tail, found));
+}
+
+fn called(term: &Term) -> impl Iterator<Item = Id> {
+    term.descendants().filter_map(|inner| if let Node::Call(routine, _) = inner.node { Some(routine) } else { None })
+}
+
+impl<'a> Planner<'a> {
+    fn known(&self, id: Id) -> Option<&Known<'a>> {
+        self.routines.iter().rfind(|known| known.routine.id == id)
+    }
+
+    /// A `break` cannot cross from one engine to the other. So a label is planned only if all inside it is.
+    pub(super) fn can_plan(&self, term: &Term) -> bool {
+        term.descendants().all(|inner| match &inner.node {
+            Node::Call(id, _) => self.known(*id).is_none_or(|known| known.code.is_some()),
+            Node::Define(routine, _) => self.suits_plan(routine),
+            Node::Library(..) => {
+                !inner.descendants().any(|operand| matches!(operand.node, Node::Break(_) | Node::Call(..)))
+            }
+            _ => true,
+        })
+    }
+
+    fn suits_plan(&self, routine: &Routine) -> bool {
+        let mut tails = Vec::new();
+        tail_calls(&routine.body, &mut tails);
+        let is_recursion = |&id: &Id| id == routine.id || self.known(id).is_none_or(|known| known.is_open);
+        !routine.parameters.iter().any(|parameter| parameter.is_closure) && !tails.iter().any(is_recursion)
+    }
+
+    pub(super) fn define(&mut self, routine: &'a Routine, body: &'a Term, last: bool) -> Code {
+        let code = self.suits_plan(routine).then(|| Rc::new(OnceCell::new()));
+        let position = self.routines.len();
+        self.routines.push(Known { routine, code: code.clone(), is_open: true });
+        if let Some(code) = code {
+            let outer = std::mem::replace(&mut self.reentrant, true);
+            code.get_or_init(|| self.tightest(&routine.body, true));
+            self.reentrant = outer;
+        }
+        self.routines[position].is_open = false;
+        let body = self.code(body, last);
+        self.routines.pop();
+        body
+    }
+
+    pub(super) fn call(&mut self, id: Id, arguments: &'a [Argument], whole: &'a Term, last: bool) -> Code {
+        let Some(&Known { routine, code: Some(ref code), .. }) = self.known(id) else { return self.interpreted(whole) };
+        let (code, runtime, site) = (code.clone(), self.runtime.clone(), whole.site.clone());
+        let slots = Vec::from_iter(routine.parameters.iter().map(|parameter| self.slot(parameter.id)));
+        let operands = Vec::from_iter(arguments.iter().map(|argument| self.operand(&argument.term, false)));
+        let enter = move |input: &mut Value| -> Flow<SmallVec<[Value; 2]>> {
+            located(runtime.enter(), &site)?;
+            operands.iter().map(|operand| operand.get(input)).collect()
+        };
+        const PLANNED: &str = "a routine is planned before anything runs";
+        if whole.count == Count::One {
+            return Code::One(Box::new(move |input| {
+                let mut values = enter(input)?;
+                swap(&slots, &mut values);
+                let result = code.get().expect(PLANNED).first(&mut pass(input, last));
+                swap(&slots, &mut values);
+                result.map(Option::unwrap_or_default)
+            }));
+        }
+        Code::Many(Box::new(move |input, emit| {
+            let mut values = enter(input)?;
+            with_bound(&slots, &mut values, !slots.is_empty(), emit, |emit| {
+                code.get().expect(PLANNED).run(&mut pass(input, last), emit)
+            })
+        }))
+    }
+
+    /// Hands `term` to jaq-core, with the routines that it reaches and the variables that those read.
+    pub(super) fn interpreted(&mut self, term: &'a Term) -> Code {
+        let mut reached: HashSet<Id> = HashSet::default();
+        let mut pending = Vec::from_iter(called(term));
+        while let Some(id) = pending.pop() {
+            if let Some(known) = self.known(id).filter(|_| reached.insert(id)) {
+                pending.extend(called(&known.routine.body));
+            }
+        }
+        let routines = Vec::from_iter(
+            self.routines.iter().map(|known| known.routine).filter(|routine| reached.contains(&routine.id)),
+        );
+        let parts = routines.iter().map(|routine| &routine.body).chain([term]).flat_map(Term::descendants);
+        let read = HashSet::from_iter(
+            parts.filter_map(|part| if let Node::Variable(id) = part.node { Some(id) } else { None }),
+        );
+        let variables = read.into_iter().map(|id| (id, self.slot(id))).collect();
+        let (code, site) = (interpreter::compile(term, &routines, variables, self.runtime), term.site.clone());
+        Code::Many(Box::new(move |input, emit| own_outcome(&code, input, emit)?.map_err(|stop| stop.at(&site))))
+    }
+}

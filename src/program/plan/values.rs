@@ -1,0 +1,202 @@
+//! Code that computes one value from operands: constructors, operators and builtins.
+
+use std::cell::OnceCell;
+
+use smallvec::SmallVec;
+
+use super::variables::Slot;
+use super::{Planner, located, pass};
+use crate::program::builtins::{Builtin, Function};
+use crate::program::flow::{Code, Flow, One};
+use crate::program::term::{Node, Site, Term};
+use crate::value::{Arithmetic, Array, Object, Value};
+
+/// A single-valued term. The commonest kinds are read in place, without a call through a pointer.
+pub enum Operand {
+    Constant(Value),
+    Variable(Slot),
+    Fields(Vec<Box<[u8]>>, Vec<Site>),
+    Computed(One),
+}
+
+impl Operand {
+    #[inline(always)]
+    pub fn get(&self, input: &mut Value) -> Flow<Value> {
+        match self {
+            Operand::Constant(value) => Ok(value.clone()),
+            Operand::Variable(slot) => Ok(slot.borrow().clone()),
+            Operand::Fields(names, sites) => read_fields(input, names, sites),
+            Operand::Computed(one) => one(input),
+        }
+    }
+
+    /// Lends the value to `read`, which spares a constant its clone.
+    #[inline(always)]
+    pub fn with<T>(&self, input: &mut Value, read: impl FnOnce(&Value, &mut Value) -> Flow<T>) -> Flow<T> {
+        let computed;
+        let value = match self {
+            Operand::Constant(value) => value,
+            _ => {
+                computed = self.get(input)?;
+                &computed
+            }
+        };
+        read(value, input)
+    }
+}
+
+pub fn read_fields(value: &Value, names: &[Box<[u8]>], sites: &[Site]) -> Flow<Value> {
+    value.fields(names).map_err(|error| {
+        let failed = (1..names.len()).take_while(|&length| value.fields(&names[..length]).is_ok()).count();
+        error.at(&sites[failed]).into()
+    })
+}
+
+/// The names and sites of the `.a.b.c` that `steps` starts with.
+pub fn leading_fields(steps: &[Term]) -> (Vec<Box<[u8]>>, Vec<Site>) {
+    steps.iter().map_while(|step| Some((step.as_field()?.as_bytes().into(), step.site.clone()))).unzip()
+}
+
+/// The operands of a builtin.
+pub enum Operands {
+    Constant(Vec<Value>),
+    Computed(Vec<Operand>),
+}
+
+impl Operands {
+    #[inline(always)]
+    fn with<T>(&self, input: &mut Value, call: impl FnOnce(&mut Value, &[Value]) -> Flow<T>) -> Flow<T> {
+        let operands = match self {
+            Operands::Constant(values) => return call(input, values),
+            Operands::Computed(operands) => operands,
+        };
+        let mut values = SmallVec::<[Value; 6]>::new();
+        for operand in operands.iter().rev() {
+            values.push(operand.get(input)?);
+        }
+        values.reverse();
+        call(input, &values)
+    }
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn operand(&mut self, term: &'a Term, last: bool) -> Operand {
+        match (&term.node, leading_fields(term.steps())) {
+            (Node::Constant(constant), _) => Operand::Constant(constant.to_value()),
+            (Node::Variable(variable), _) => Operand::Variable(self.slot(*variable)),
+            (_, (names, sites)) if names.len() == term.steps().len() => Operand::Fields(names, sites),
+            _ => Operand::Computed(self.one(term, last)),
+        }
+    }
+
+    pub(super) fn atom(&mut self, term: &'a Term) -> Code {
+        let operand = self.operand(term, false);
+        Code::One(Box::new(move |input| operand.get(input)))
+    }
+
+    /// A literal array or object, such as a table to look things up in, is built only once.
+    pub(super) fn constant_or(&mut self, term: &Term, build: impl FnOnce(&mut Self) -> One) -> One {
+        let one = build(self);
+        let is_literal =
+            |part: &Term| matches!(part.node, Node::Constant(_) | Node::Array(_) | Node::Object(_) | Node::Comma(_));
+        if !term.descendants().all(is_literal) {
+            return one;
+        }
+        let built = OnceCell::<Value>::new();
+        Box::new(move |input| match built.get() {
+            Some(value) => Ok(value.clone()),
+            None => one(input).map(|value| built.get_or_init(|| value).clone()),
+        })
+    }
+
+    pub(super) fn array(&mut self, inner: &'a Term, last: bool) -> One {
+        let capacity = match &inner.node {
+            Node::Empty => 0,
+            Node::Comma(terms) => terms.len(),
+            _ => 8,
+        };
+        match self.code(inner, last) {
+            Code::One(one) => Box::new(move |input| Ok(vec![one(input)?].into())),
+            Code::Many(many) => Box::new(move |input| {
+                let mut elements = Vec::with_capacity(capacity);
+                many(input, &mut |element| {
+                    Array::reserve(&mut elements, 1)?;
+                    elements.push(element);
+                    Ok(())
+                })?;
+                Ok(elements.into())
+            }),
+        }
+    }
+
+    pub(super) fn object(&mut self, operands: &'a [Term], site: &Site) -> One {
+        let names = Vec::from_iter(operands.iter().step_by(2).filter_map(Term::as_string));
+        let known_distinct = foldhash::HashSet::from_iter(&names).len() * 2 == operands.len();
+        if known_distinct {
+            let values = operands.iter().skip(1).step_by(2).map(|value| self.operand(value, false));
+            let members = Vec::from_iter(names.into_iter().map(Value::from).zip(values));
+            return Box::new(move |input| {
+                let mut built = Vec::with_capacity(members.len());
+                for (key, value) in &members {
+                    built.push((key.clone(), value.get(input)?));
+                }
+                Ok(Object::from_distinct(built).into())
+            });
+        }
+        let members = Vec::from_iter(
+            operands.chunks(2).map(|pair| (self.operand(&pair[0], false), self.operand(&pair[1], false))),
+        );
+        let site = site.clone();
+        Box::new(move |input| {
+            let mut object = Object::with_capacity(members.len());
+            for (key, value) in &members {
+                located(object.try_insert(key.get(input)?, value.get(input)?), &site)?;
+            }
+            Ok(object.into())
+        })
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        left: &'a Term,
+        operator: Arithmetic,
+        right: &'a Term,
+        site: &Site,
+        last: bool,
+    ) -> One {
+        let (left, right, site) = (self.operand(left, last), self.operand(right, false), site.clone());
+        Box::new(move |input| right.with(input, |right, input| located(operator.apply(left.get(input)?, right), &site)))
+    }
+
+    pub(super) fn builtin(&mut self, builtin: &'static Builtin, operands: &'a [Term], site: &Site, last: bool) -> Code {
+        let constant =
+            |term: &Term| if let Node::Constant(constant) = &term.node { Some(constant.to_value()) } else { None };
+        let operands = match operands.iter().map(constant).collect() {
+            Some(values) => Operands::Constant(values),
+            None => Operands::Computed(operands.iter().map(|operand| self.operand(operand, false)).collect()),
+        };
+        let (site, runtime) = (site.clone(), self.runtime.clone());
+        Code::One(match builtin.function {
+            Function::Reads(read) => Box::new(move |input| {
+                operands.with(input, |input, values| {
+                    located(read(input, values).map_err(|error| error.with_input(input)), &site)
+                })
+            }),
+            Function::Takes(take) => Box::new(move |input| {
+                operands.with(input, |input, values| located(take(pass(input, last), values), &site))
+            }),
+            Function::Runs(run) => Box::new(move |input| {
+                operands.with(input, |input, values| located(run(&runtime, input, values), &site))
+            }),
+            Function::Yields(start) => {
+                return Code::Many(Box::new(move |input, emit| {
+                    for value in operands.with(input, |input, values| located(start(&runtime, input, values), &site))? {
+                        runtime.tick()?;
+                        emit(located(value, &site)?)?;
+                    }
+                    Ok(())
+                }));
+            }
+        })
+    }
+}

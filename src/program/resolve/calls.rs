@@ -1,0 +1,198 @@
+//! Definitions, imports and calls. A function is inlined unless it calls itself.
+
+use super::Resolver;
+use super::bindings::Body;
+use super::scope::{Meaning, Namespace, Scope};
+use crate::program::modules::{Contents, Loaded};
+use crate::program::syntax::{Definition, Expression, Source, Span};
+use crate::program::term::{Argument, Constant, Count, Node, Parameter, Routine, Term};
+use crate::program::{builtins, prelude};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn program(&mut self, source: &'a Source, imports: &'a [Loaded]) -> Term {
+        let mut routines = Vec::new();
+        let scope = self.import(imports, Scope::default(), &mut routines);
+        with_routines(routines, self.steps(&source.body, &scope))
+    }
+
+    /// Adds to `scope` what `imports` bring, each function under the name that the importer uses.
+    fn import(&mut self, imports: &'a [Loaded], mut scope: Scope<'a>, routines: &mut Vec<Routine>) -> Scope<'a> {
+        for Loaded { alias, contents } in imports {
+            let qualified = |name: &str| alias.as_ref().map_or(name.into(), |alias| format!("{alias}::{name}"));
+            let module = match contents {
+                Contents::Module(module) => module,
+                Contents::Data(json) => {
+                    let (name, data) = (alias.as_deref().unwrap_or_default(), Term::from(Constant::Json(json.clone())));
+                    scope = scope.with_variable(name, data.clone()).with_variable(&qualified(name), data);
+                    continue;
+                }
+            };
+            let mut inner = self.import(&module.imports, Scope::of_library(Some(module)), routines);
+            for definition in module.definitions() {
+                let (namespace, meaning) = self.declare(definition, &inner, routines);
+                inner = inner.with(namespace, &definition.name, meaning.clone());
+                scope = scope.with(namespace, &qualified(&definition.name), meaning);
+            }
+        }
+        scope
+    }
+
+    pub(super) fn define(&mut self, definitions: &'a [Definition], scope: &Scope<'a>, body: Body<'a, '_>) -> Term {
+        let (mut scope, mut routines) = (scope.clone(), Vec::new());
+        for definition in definitions {
+            let (namespace, meaning) = self.declare(definition, &scope, &mut routines);
+            scope = scope.with(namespace, &definition.name, meaning);
+        }
+        with_routines(routines, body(self, &scope))
+    }
+
+    fn declare(
+        &mut self,
+        definition: &'a Definition,
+        scope: &Scope<'a>,
+        routines: &mut Vec<Routine>,
+    ) -> (Namespace, Meaning<'a>) {
+        let Definition { name, parameters: names, body } = definition;
+        let namespace = Namespace::Function { arity: names.len() };
+        if (self.inlines || scope.is_prelude()) && !body.calls(name, names.len()) {
+            return (namespace, Meaning::Inline(definition, scope.clone()));
+        }
+        let id = self.new_id();
+        // `$name` also defines the filter `name`, which needs a closure only if the body calls it.
+        let is_closure = |name: &str| name.strip_prefix('$').is_none_or(|bare| body.calls(bare, 0));
+        let parameters =
+            Vec::from_iter(names.iter().map(|name| Parameter { id: self.new_id(), is_closure: is_closure(name) }));
+        // Assume that it yields one value, and resolve it again if its body proves otherwise.
+        let mut count = Count::One;
+        loop {
+            let meaning = Meaning::Routine { id, parameters: parameters.clone(), count };
+            let mut inner = scope.with(namespace, name, meaning.clone());
+            let mut values = Vec::new();
+            for (name, parameter) in names.iter().zip(&parameters) {
+                let bare = name.trim_start_matches('$');
+                if parameter.is_closure {
+                    let closure = Meaning::Routine { id: parameter.id, parameters: Vec::new(), count: Count::Many };
+                    inner = inner.with(Namespace::Function { arity: 0 }, bare, closure);
+                }
+                if name.starts_with('$') {
+                    let value = if parameter.is_closure {
+                        Node::Call(parameter.id, Vec::new())
+                    } else {
+                        Node::Variable(parameter.id)
+                    };
+                    values.push((bare, value.into()));
+                }
+            }
+            let body = self.body_with_values(body, values, inner);
+            if body.count <= count {
+                routines.push(Routine { id, parameters, body });
+                return (namespace, meaning);
+            }
+            count = Count::Many;
+        }
+    }
+
+    /// A function's body, inside the bindings of its `$` parameters.
+    fn body_with_values(&mut self, body: &'a Expression, mut values: Vec<(&'a str, Term)>, scope: Scope<'a>) -> Term {
+        if values.is_empty() {
+            return self.term(body, &scope);
+        }
+        let (name, source) = values.remove(0);
+        self.with_value(source, |resolver, value| {
+            resolver.body_with_values(body, values, scope.with_variable(name, value))
+        })
+    }
+
+    pub(super) fn call(&mut self, name: &str, arguments: &'a [Expression], span: &Span, scope: &Scope<'a>) -> Term {
+        let arity = arguments.len();
+        let site = scope.site(span);
+        match scope.find(Namespace::Function { arity }, name) {
+            Some(Meaning::Argument(argument, outer)) => return self.term(argument, outer),
+            Some(Meaning::Inline(definition, outer)) => {
+                return self.inline(definition, outer.clone().called_at(site), arguments, scope);
+            }
+            Some(Meaning::Routine { id, parameters, count }) => {
+                let (closures, operands): (Vec<_>, Vec<_>) = self
+                    .terms(arguments, scope)
+                    .into_iter()
+                    .zip(parameters)
+                    .partition(|(_, parameter)| parameter.is_closure);
+                return self.with_operands(operands.into_iter().map(|(operand, _)| operand).collect(), |operands| {
+                    let (mut closures, mut operands) =
+                        (closures.into_iter().map(|(closure, _)| closure), operands.into_iter());
+                    let arguments = parameters.iter().filter_map(|&Parameter { is_closure, .. }| {
+                        Some(Argument {
+                            term: if is_closure { closures.next()? } else { operands.next()? },
+                            is_closure,
+                        })
+                    });
+                    Term { node: Node::Call(*id, arguments.collect()), count: *count, site }
+                });
+            }
+            _ => {}
+        }
+        if let Some(definition) = prelude::find(name, arity).or_else(|| self.options.extra_definition(name, arity)) {
+            return self.inline(definition, Scope::of_library(None).called_at(site), arguments, scope);
+        }
+        let terms = self.terms(arguments, scope);
+        if let Some(builtin) = builtins::find(name, arity).filter(|builtin| builtin.is_public() || scope.is_prelude()) {
+            return self
+                .with_operands_reversed(terms, |operands| Term::from(Node::Builtin(builtin, operands)).at(site));
+        }
+        match (name, arity) {
+            ("null", 0) => Constant::Null.into(),
+            ("true" | "false", 0) => Constant::Bool(name == "true").into(),
+            _ if scope.is_prelude() => self.intrinsic(name, terms).at(site),
+            _ => self.refuse(self.unknown_function(name, arguments, span, scope), scope),
+        }
+    }
+
+    fn inline(
+        &mut self,
+        definition: &'a Definition,
+        mut inner: Scope<'a>,
+        arguments: &'a [Expression],
+        caller: &Scope<'a>,
+    ) -> Term {
+        let mut values = Vec::new();
+        for (name, argument) in definition.parameters.iter().zip(arguments) {
+            let bare = name.trim_start_matches('$');
+            inner = inner.with(Namespace::Function { arity: 0 }, bare, Meaning::Argument(argument, caller.clone()));
+            if name.starts_with('$') {
+                values.push((bare, self.term(argument, caller)));
+            }
+        }
+        self.body_with_values(&definition.body, values, inner)
+    }
+
+    /// What the prelude is built on, besides builtins: control flow, and questions about its arguments.
+    fn intrinsic(&mut self, name: &str, terms: Vec<Term>) -> Term {
+        if let Some(name) = name.strip_prefix("jaq::") {
+            return self.with_operands_reversed(terms, |operands| Node::Library(name.into(), operands).into());
+        }
+        let mut terms = terms.into_iter().map(Box::new);
+        let mut next = || terms.next().expect("the prelude gives each intrinsic its arguments");
+        match name {
+            "_empty" => Node::Empty.into(),
+            "_any" => Node::Any(next()).into(),
+            "_window" => Node::Window { skip: next(), take: next(), source: next() }.into(),
+            "_recurse" => Node::Recurse(next()).into(),
+            "_until" => Node::Until { condition: next(), next: next() }.into(),
+            "_tracked" => Term::pipe([Term::builtin("_track", Vec::new()), self.track(*next())]),
+            "_is_single" => Constant::Bool(next().count == Count::One).into(),
+            "_is_atom" => Constant::Bool(next().is_atom()).into(),
+            _ => unreachable!("the prelude calls `{name}`, which nothing defines"),
+        }
+    }
+
+    pub(super) fn format(&mut self, name: &str, span: &Span, scope: &Scope<'a>) -> Term {
+        match builtins::find(&format!("@{name}"), 0) {
+            Some(builtin) => Term::from(Node::Builtin(builtin, Vec::new())).at(scope.site(span)),
+            None => self.refuse(super::unknown::format(name, span), scope),
+        }
+    }
+}
+
+fn with_routines(routines: Vec<Routine>, body: Term) -> Term {
+    routines.into_iter().rfold(body, |body, routine| Node::Define(Box::new(routine), Box::new(body)).into())
+}
