@@ -1,0 +1,74 @@
+//! Where documents end. `---` and `...` at the start of a line are markers wherever they stand, so a
+//! stream can be cut without parsing it, and a broken document does not cost the next.
+
+use bstr::ByteSlice;
+use memchr::memrchr_iter;
+
+use crate::format::frame::{Cut, Framer, Want};
+
+fn is_marker(line: &[u8], marker: &[u8]) -> bool {
+    line.strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [] | [b'#', ..])
+}
+
+/// The length of the first document in `text`, and how much of that comes before its content.
+pub fn first_document(text: &[u8]) -> (usize, usize) {
+    let (mut length, mut content, mut has_begun) = (0, None, false);
+    for line in text.lines_with_terminator() {
+        let is_start = is_marker(line, b"---");
+        if is_start && has_begun {
+            break;
+        }
+        let is_directive = !has_begun && line.starts_with(b"%");
+        if content.is_none() && !is_directive && !is_blank(if is_start { &line[3..] } else { line }) {
+            content = Some(length);
+        }
+        has_begun |= is_start || content.is_some();
+        length += line.len();
+        if is_marker(line, b"...") {
+            break;
+        }
+    }
+    (length, content.unwrap_or(0))
+}
+
+#[derive(Default)]
+pub struct YamlFramer {
+    searched: usize,
+}
+
+/// Where to cut at the whole line that starts at `start`, if it is a marker.
+fn cut_at_line(text: &[u8], start: usize) -> Option<usize> {
+    let rest = &text[start..];
+    if is_marker(rest, b"...") {
+        return rest.find_byte(b'\n').map(|newline| start + newline + 1);
+    }
+    // Directives and comments before the first marker belong to the document that it starts.
+    let follows_content =
+        || text[..start].lines().rfind(|line| !is_blank(line)).is_some_and(|line| !line.starts_with(b"%"));
+    (rest.len() > 3 && is_marker(rest, b"---") && follows_content()).then_some(start)
+}
+
+impl Framer for YamlFramer {
+    fn cut(&mut self, pending: &[u8], want: Want) -> Option<Cut> {
+        let start = self.searched;
+        let mut cuts =
+            memrchr_iter(b'\n', &pending[start..]).filter_map(|newline| cut_at_line(pending, start + newline + 1));
+        let cut = if want == Want::First { cuts.last() } else { cuts.next() };
+        // The last line may yet become a marker, so it is searched again if it could.
+        let last_line = pending[start..].rfind_byte(b'\n').map(|newline| start + newline);
+        let is_open = |&newline: &usize| pending.len() - newline <= 4 || pending[newline + 1..].starts_with(b"...");
+        self.searched = if cut.is_some() { 0 } else { last_line.filter(is_open).unwrap_or(pending.len()) };
+        cut.map(Cut::at)
+    }
+
+    fn forget(&mut self, _: &[u8]) -> usize {
+        // One byte stays, to show that a marker after it follows content.
+        let forgotten = self.searched.saturating_sub(1);
+        self.searched -= forgotten;
+        forgotten
+    }
+}

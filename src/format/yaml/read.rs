@@ -1,0 +1,330 @@
+//! One YAML document as JSON: typing its scalars, expanding its aliases and merging its `<<` keys.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+
+use super::documents::first_document;
+use super::scalar::{self, Plain};
+use crate::format::decode::{Malformed, Step, Warning, utf8};
+use crate::value::{Builder, Document, Spelling, Value};
+
+/// Aliases may add this much to a document, plus a multiple of its own size.
+const ALIAS_ALLOWANCE: usize = 1 << 20;
+const ALIAS_FACTOR: usize = 100;
+/// Up to this many keys, comparing with each is quicker than hashing.
+const FEW_KEYS: usize = 16;
+
+fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+    Parser::new_from_str_with_options(text, granit_parser::options! { strict_indentation: true })
+}
+
+fn offset(text: &str, marker: &Marker) -> usize {
+    marker
+        .byte_offset()
+        .unwrap_or_else(|| text.char_indices().nth(marker.index()).map_or(text.len(), |(offset, _)| offset))
+}
+
+pub fn read(text: &[u8], keeps_spelling: bool, builder: &mut Builder, warnings: &mut Vec<Warning>) -> Step {
+    let (length, lead) = first_document(text);
+    let outcome = utf8(&text[..length]).and_then(|text| {
+        let budget = ALIAS_ALLOWANCE + ALIAS_FACTOR * length;
+        let (open, keys) = (Vec::with_capacity(8), Vec::with_capacity(32));
+        let mut reader =
+            Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors: HashMap::default(), line: 0 };
+        for event in parser(text) {
+            let (event, span) = event.map_err(|error| Malformed::new(error.info(), offset(text, error.marker())))?;
+            reader.line = span.start.line().saturating_sub(1);
+            reader.event(&event, span.is_empty()).map_err(|cause| Malformed::new(cause, offset(text, &span.start)))?;
+        }
+        Ok(())
+    });
+    Step { length: Some(length), lead, outcome }
+}
+
+struct Open {
+    start: usize,
+    anchor: usize,
+    /// `None` for a sequence.
+    mapping: Option<Mapping>,
+}
+
+#[derive(Default)]
+struct Mapping {
+    /// Where its keys start in [`Reader::keys`].
+    first_key: usize,
+    many_keys: Option<HashSet<Vec<u8>>>,
+    awaits_value: bool,
+    /// Where each merge key stands in the JSON.
+    merges: Vec<usize>,
+}
+
+struct Anchored {
+    json: Builder,
+    /// The text of a scalar and whether it is unquoted, for when an alias uses it as a key.
+    scalar: Option<(String, bool)>,
+}
+
+struct Reader<'a> {
+    builder: &'a mut Builder,
+    warnings: &'a mut Vec<Warning>,
+    keeps_spelling: bool,
+    budget: usize,
+    open: Vec<Open>,
+    /// The keys of all open mappings, as ranges of the JSON.
+    keys: Vec<Range<usize>>,
+    anchors: HashMap<usize, Anchored>,
+    line: usize,
+}
+
+type Outcome = Result<(), String>;
+
+impl Reader<'_> {
+    fn event(&mut self, event: &Event, is_omitted: bool) -> Outcome {
+        let is_key = event.is_node() && self.takes_key();
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
+                let text = if is_omitted && is_plain { "" } else { value };
+                if text.is_empty() && is_plain && tag.is_none() && self.open.is_empty() {
+                    return Ok(());
+                }
+                let start = self.builder.position();
+                if !is_key || *anchor_id != 0 {
+                    self.scalar(text, is_plain, tag.as_deref())?;
+                    self.remember(*anchor_id, start, Some((text, is_plain)))?;
+                }
+                if is_key {
+                    self.builder.truncate(start);
+                    self.key(text, is_plain, tag.as_deref())?;
+                }
+                Ok(())
+            }
+            Event::Alias { anchor_id, .. } => self.alias(*anchor_id, is_key),
+            Event::SequenceStart { .. } | Event::MappingStart { .. } if is_key => {
+                Err("a key must be a scalar, not a collection".into())
+            }
+            Event::SequenceStart { anchor_id, tag, .. } | Event::MappingStart { anchor_id, tag, .. } => {
+                let mapping = matches!(event, Event::MappingStart { .. })
+                    .then(|| Mapping { first_key: self.keys.len(), ..Mapping::default() });
+                let start = self.builder.position();
+                self.spell(tag.as_deref(), None);
+                self.builder.open(if mapping.is_some() { b'{' } else { b'[' });
+                self.open.push(Open { start, anchor: *anchor_id, mapping });
+                Ok(())
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the node that comes now is a key. Keys and values take turns.
+    fn takes_key(&mut self) -> bool {
+        let Some(Open { mapping: Some(mapping), .. }) = self.open.last_mut() else { return false };
+        mapping.awaits_value = !mapping.awaits_value;
+        mapping.awaits_value
+    }
+
+    fn warn(&mut self, kind: &'static str, text: impl FnOnce() -> String) {
+        if self.warnings.iter().all(|warning| warning.kind != kind) {
+            self.warnings.push(Warning { kind, text: text(), line: self.line });
+        }
+    }
+
+    /// Keeps what JSON cannot say about the next node if it will be YAML again, and otherwise drops it.
+    fn spell(&mut self, tag: Option<&Tag>, plain: Option<&str>) {
+        let tag = tag.filter(|tag| !matches!(tag.core_suffix(), Some("str" | "map" | "seq" | "null" | "bool")));
+        if self.keeps_spelling && (tag.is_some() || plain.is_some()) {
+            let tag = tag.map(|tag| match tag.parts() {
+                ("!", name) | ("", name @ "!") => format!("!{}", name.trim_start_matches('!')),
+                ("tag:yaml.org,2002:", name) => format!("!!{name}"),
+                (prefix, name) => format!("!<{prefix}{name}>"),
+            });
+            self.builder.spell(Spelling { tag, plain: plain.map(String::from) });
+        } else if let Some(tag) = tag.filter(|tag| tag.is_custom() && tag.original() != "!") {
+            self.warn("yaml tag", || format!("the unknown tag {} is dropped, as any other will be", tag.original()));
+        }
+    }
+
+    fn scalar(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
+        let core = tag.and_then(Tag::core_suffix);
+        let resolved = match core {
+            Some("null" | "bool" | "int" | "float") => scalar::resolve(text),
+            Some("str") => Plain::String,
+            _ if !is_plain || tag.is_some_and(|tag| tag.original() == "!" || tag.original() == "!!binary") => {
+                Plain::String
+            }
+            _ => scalar::resolve(text),
+        };
+        match (core, &resolved) {
+            (Some("null"), Plain::Null) | (Some("bool"), Plain::Bool(_)) | (Some("float"), Plain::NonFinite(_)) => {}
+            (Some("int" | "float"), Plain::Json | Plain::Number(_)) | (Some("str") | None, _) => {}
+            (Some(name), _) => return Err(format!("the scalar does not fit its tag !!{name}")),
+        }
+        let is_spelt = self.keeps_spelling
+            && core != Some("str")
+            && is_plain
+            && match resolved {
+                Plain::Null | Plain::Bool(_) => tag.is_some(),
+                Plain::String => scalar::is_ambiguous(text),
+                _ => true,
+            };
+        let has_lost_tag =
+            core.is_none() && tag.is_some() && matches!(resolved, Plain::Null | Plain::Bool(_) | Plain::NonFinite(_));
+        if self.keeps_spelling && has_lost_tag && self.open.last().is_none_or(|open| open.mapping.is_none()) {
+            return Err("a tag on null or a boolean can be kept only under a key".into());
+        }
+        self.spell(tag, is_spelt.then_some(text));
+        match resolved {
+            Plain::Null => self.builder.json("null"),
+            Plain::Bool(truth) => self.builder.json(if truth { "true" } else { "false" }),
+            Plain::Json => self.builder.json(text),
+            Plain::NonFinite(float) => self.builder.float(float),
+            Plain::String => self.builder.string(text),
+            Plain::Number(decimal) => {
+                if scalar::has_leading_zero(text) {
+                    self.warn("yaml octal", || {
+                        "a number with a leading zero, like 0644, is decimal in YAML 1.2; octal is 0o644".into()
+                    });
+                }
+                self.builder.json(decimal);
+            }
+        }
+        Ok(())
+    }
+
+    fn key(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
+        let is_plain = is_plain && tag.is_none_or(|tag| tag.core_suffix() != Some("str"));
+        let start = self.builder.position();
+        let plain = if text.is_empty() { "~" } else { text };
+        self.spell(
+            tag.filter(|_| text != "<<"),
+            Some(plain).filter(|_| self.keeps_spelling && is_plain && scalar::is_ambiguous(text)),
+        );
+        self.builder.key(text);
+        let Some(Open { mapping: Some(mapping), .. }) = self.open.last_mut() else { return Ok(()) };
+        if is_plain && text == "<<" {
+            mapping.merges.push(start);
+            return Ok(());
+        }
+        let (json, earlier) = (self.builder.text(), &self.keys[mapping.first_key..]);
+        let is_new = if earlier.len() < FEW_KEYS {
+            earlier.iter().all(|key| json[key.clone()] != json[start..])
+        } else {
+            mapping
+                .many_keys
+                .get_or_insert_with(|| earlier.iter().map(|key| json[key.clone()].to_vec()).collect())
+                .insert(json[start..].to_vec())
+        };
+        self.keys.push(start..json.len());
+        if is_new { Ok(()) } else { Err(format!("the key {} is repeated", Value::from(text))) }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Outcome {
+        let refusal =
+            || format!("aliases expand the document past the limit of 1 MB plus {ALIAS_FACTOR} times its size");
+        self.budget = self.budget.checked_sub(bytes).ok_or_else(refusal)?;
+        Ok(())
+    }
+
+    fn remember(&mut self, anchor: usize, start: usize, scalar: Option<(&str, bool)>) -> Outcome {
+        if anchor != 0 {
+            self.spend(self.builder.position() - start)?;
+            let json = self.builder.excerpt(start..self.builder.position());
+            self.anchors
+                .insert(anchor, Anchored { json, scalar: scalar.map(|(text, is_plain)| (text.into(), is_plain)) });
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, anchor: usize, is_key: bool) -> Outcome {
+        let anchored = self.anchors.get(&anchor).ok_or("an alias cannot refer to a node that contains it")?;
+        let (size, scalar) = (anchored.json.position(), anchored.scalar.clone());
+        self.spend(size)?;
+        if is_key {
+            let (text, is_plain) = scalar.ok_or("a key must be a scalar, not a collection")?;
+            return self.key(&text, is_plain, None);
+        }
+        self.builder.append(&self.anchors[&anchor].json);
+        Ok(())
+    }
+
+    fn close(&mut self) -> Outcome {
+        let Some(Open { start, anchor, mapping }) = self.open.pop() else { return Ok(()) };
+        self.builder.close(if mapping.is_some() { b'}' } else { b']' });
+        if let Some(mapping) = mapping {
+            self.keys.truncate(mapping.first_key);
+            if !mapping.merges.is_empty() {
+                self.merge(start, &mapping.merges)?;
+            }
+        }
+        self.remember(anchor, start, None)
+    }
+
+    /// Rewrites the mapping at `start` with each merge key replaced by the members that it brings.
+    /// The mapping's own keys win, and after them the earliest source.
+    fn merge(&mut self, start: usize, merges: &[usize]) -> Outcome {
+        let written = self.builder.excerpt(start..self.builder.position());
+        let document =
+            Document::parse(&written.text()[..written.position() - 1]).map_err(|fault| fault.flaw.to_string())?;
+        let key = |member: u32| &document.text()[document.key_range_of(member)];
+        let is_merge = |member: u32| merges.contains(&(start + document.key_range_of(member).start));
+        let mut taken = HashSet::from_iter(document.children(0).filter(|&member| !is_merge(member)).map(key));
+        let mut members = Vec::new();
+        for member in document.children(0) {
+            if !is_merge(member) {
+                members.push(member);
+                continue;
+            }
+            let sources = if document.text_of(member)[0] == b'[' {
+                Vec::from_iter(document.children(member))
+            } else {
+                vec![member]
+            };
+            for source in sources {
+                if document.text_of(source)[0] != b'{' {
+                    return Err("the merge key << takes a mapping or a list of mappings".into());
+                }
+                members.extend(document.children(source).filter(|&merged| taken.insert(key(merged))));
+            }
+        }
+        self.builder.truncate(start + 1);
+        for member in members {
+            self.builder
+                .append(&written.excerpt(document.key_range_of(member).start..document.range_of(member).end + 1));
+        }
+        self.builder.close(b'}');
+        Ok(())
+    }
+}
+
+/// The line of the key or element at `path` in a YAML or JSON document, or of its nearest ancestor.
+pub fn locate(text: &str, path: &[Value]) -> usize {
+    /// The number of nodes read in an open collection, and whether it is a mapping.
+    struct Level(usize, bool);
+    let (mut levels, mut matched, mut line) = (Vec::<Level>::new(), 0, 1);
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        let depth = levels.len();
+        if let Some(Level(count, is_mapping)) = levels.last_mut().filter(|_| event.is_node()) {
+            let is_entry = !*is_mapping || count.is_multiple_of(2);
+            if is_entry && depth <= matched {
+                break;
+            }
+            let key =
+                if *is_mapping { event.scalar().map(|(text, _)| Value::from(text)) } else { Some((*count).into()) };
+            if is_entry && depth == matched + 1 && key.is_some() && key.as_ref() == path.get(matched) {
+                (matched, line) = (depth, span.start.line());
+            }
+            *count += 1;
+        }
+        match event {
+            Event::SequenceStart { .. } | Event::MappingStart { .. } => {
+                levels.push(Level(0, matches!(event, Event::MappingStart { .. })))
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => drop(levels.pop()),
+            _ => {}
+        }
+    }
+    line
+}

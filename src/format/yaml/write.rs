@@ -1,0 +1,155 @@
+//! Values as block-style YAML.
+
+use super::scalar::is_ambiguous;
+use crate::format::encode::Writer;
+use crate::value::{Kind, Result, Spelling, Value, print};
+
+/// YAML allows a key without `?` only up to 1024 characters.
+const MAX_SIMPLE_KEY: usize = 1000;
+
+pub fn write(value: &Value, is_first: bool, writer: &mut Writer) -> Result<()> {
+    if !is_first {
+        writer.push("---\n");
+    }
+    node(value, value.spelling(), 0, Lead::Nothing, writer)
+}
+
+/// What stands on the line before a node.
+#[derive(Clone, Copy, PartialEq)]
+enum Lead {
+    Nothing,
+    Dash,
+    Key,
+}
+
+fn indent(width: usize, writer: &mut Writer) {
+    writer.output.resize(writer.output.len() + width, b' ');
+}
+
+/// Writes a node and its line break. `depth` is the indentation of its children.
+fn node(value: &Value, spelling: Option<&Spelling>, depth: usize, lead: Lead, writer: &mut Writer) -> Result<()> {
+    let tag = spelling.and_then(|spelling| spelling.tag.as_deref());
+    let plain = spelling.and_then(|spelling| spelling.plain.as_deref());
+    let mut separator = if lead == Lead::Nothing { "" } else { " " };
+    if let Some(tag) = tag {
+        writer.push(std::mem::replace(&mut separator, " "));
+        writer.push(tag);
+    }
+    if value.count().unwrap_or(0) == 0 {
+        writer.push(if plain == Some("") { "" } else { separator });
+        match (plain, value.as_str()) {
+            (Some(plain), _) => writer.push(plain),
+            (_, Some(text)) if lead != Lead::Nothing && suits_block(&text) => block(&text, depth, writer),
+            (_, Some(text)) => string(&text, writer),
+            _ => other_scalar(value, writer)?,
+        }
+        writer.push("\n");
+        return Ok(());
+    }
+    let mut is_inline = lead != Lead::Key && tag.is_none();
+    writer.push(if is_inline { separator } else { "\n" });
+    for (key, child) in writer.entries(value) {
+        indent(if std::mem::take(&mut is_inline) { 0 } else { depth }, writer);
+        let lead = if value.kind() == Kind::Array { Lead::Dash } else { Lead::Key };
+        if lead == Lead::Dash {
+            writer.push("-")
+        } else {
+            write_key(&key, depth, writer)
+        }
+        let is_untouched =
+            |(original, _): &(Value, _)| !matches!(original, Value::Span(..)) && original.sort_order(&child).is_eq();
+        let spelling =
+            child.spelling().or_else(|| key.original_member().filter(is_untouched).map(|(_, spelling)| spelling));
+        writer.inside(&key, |writer| node(&child, spelling, depth + 2, lead, writer))?;
+    }
+    Ok(())
+}
+
+fn write_key(key: &Value, depth: usize, writer: &mut Writer) {
+    let (start, spelling) = (writer.output.len(), key.spelling().cloned().unwrap_or_default());
+    if let Some(tag) = spelling.tag {
+        writer.push(&(tag + " "));
+    }
+    match spelling.plain {
+        Some(plain) if !matches!(&*plain, "" | "<<") => writer.push(&plain),
+        _ => string(&key.as_str().unwrap_or_default(), writer),
+    }
+    if writer.output.len() - start > MAX_SIMPLE_KEY {
+        writer.output.splice(start..start, *b"? ");
+        writer.push("\n");
+        indent(depth, writer);
+    }
+    writer.push(":");
+}
+
+fn other_scalar(value: &Value, writer: &mut Writer) -> Result<()> {
+    let start = writer.output.len();
+    match value {
+        Value::Float(float) if float.is_nan() => writer.push(".nan"),
+        Value::Float(float) if float.is_infinite() => writer.push(if *float > 0.0 { ".inf" } else { "-.inf" }),
+        _ => print::write_text(value, writer.output)?,
+    }
+    // To YAML 1.1, an exponent makes a number only after a point and with a sign.
+    let exponent = writer.output[start..].iter().position(|byte| byte.eq_ignore_ascii_case(&b'e'));
+    if let Some(exponent) = exponent.filter(|_| value.kind() == Kind::Number).map(|offset| start + offset) {
+        if writer.output[exponent + 1].is_ascii_digit() {
+            writer.output.insert(exponent + 1, b'+');
+        }
+        if !writer.output[start..].contains(&b'.') {
+            writer.output.splice(exponent..exponent, *b".0");
+        }
+    }
+    Ok(())
+}
+
+/// Control characters, and those that YAML 1.1 takes for line breaks or marks.
+fn is_special(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+fn can_be_plain(text: &str) -> bool {
+    !text.starts_with(|first: char| "-?:,[]{}#&*!|>'\"%@` ".contains(first))
+        && !text.starts_with("...")
+        && !text.ends_with([' ', ':'])
+        && !text.as_bytes().windows(2).any(|pair| pair == b": " || pair == b" #")
+        && !text.contains(is_special)
+        && !is_ambiguous(text)
+}
+
+fn string(text: &str, writer: &mut Writer) {
+    if can_be_plain(text) {
+        return writer.push(text);
+    }
+    writer.push("\"");
+    for character in text.chars() {
+        match character {
+            '"' => writer.push("\\\""),
+            '\\' => writer.push("\\\\"),
+            '\n' => writer.push("\\n"),
+            '\t' => writer.push("\\t"),
+            '\r' => writer.push("\\r"),
+            _ if is_special(character) => writer.push(&format!("\\u{:04x}", u32::from(character))),
+            _ => writer.push(character.encode_utf8(&mut [0; 4])),
+        }
+    }
+    writer.push("\"");
+}
+
+/// Scripts and certificates read best as literal blocks. Anything that a block might blur is quoted.
+fn suits_block(text: &str) -> bool {
+    text.contains('\n')
+        && !text.starts_with(char::is_whitespace)
+        && !text.ends_with("\n\n")
+        && text.split('\n').all(|line| {
+            !line.ends_with([' ', '\t']) && !line.contains(|character| character != '\t' && is_special(character))
+        })
+}
+
+fn block(text: &str, depth: usize, writer: &mut Writer) {
+    writer.push(if text.ends_with('\n') { "|" } else { "|-" });
+    for line in text.lines() {
+        writer.push("\n");
+        indent(if line.is_empty() { 0 } else { depth }, writer);
+        writer.push(line);
+    }
+}
