@@ -1,0 +1,149 @@
+//! A stage holds a program to the contract of its mode. A pipeline is a list of stages.
+
+mod batch;
+mod path;
+mod place;
+mod project;
+mod reads;
+mod runner;
+mod schema;
+mod watch;
+
+use std::rc::Rc;
+
+pub use batch::Batch;
+pub use path::{Path, Segment};
+pub use place::Place;
+pub use project::Projection;
+pub use reads::reads_of;
+pub use runner::{Counts, Runner};
+pub use schema::{JsonSchema, to_serde};
+pub use watch::{Watch, sample};
+
+use crate::program::syntax::{Form, Operator};
+use crate::program::{Code, Program, Runtime};
+use crate::value::{Result, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Filter,
+    Transform,
+    Split,
+    Project,
+}
+
+impl Mode {
+    pub const ALL: [Mode; 4] = [Mode::Filter, Mode::Transform, Mode::Split, Mode::Project];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Filter => "filter",
+            Mode::Transform => "transform",
+            Mode::Split => "split",
+            Mode::Project => "project",
+        }
+    }
+}
+
+pub struct Stage {
+    /// What errors and rejects call it.
+    pub name: String,
+    pub mode: Mode,
+    /// The program as written, which the sites of errors refer to.
+    pub text: String,
+    pub engine: Box<dyn Engine>,
+    pub at: Option<Place>,
+    pub into: Option<Place>,
+    /// Gathers messages before the stage sees them.
+    pub barrier: Option<Box<dyn Barrier>>,
+    pub validator: Option<Box<dyn Validator>>,
+    pub watch: Watch,
+}
+
+impl Stage {
+    pub fn new(name: &str, mode: Mode, text: &str, engine: Box<dyn Engine>) -> Stage {
+        // `|=` keeps only its first value, which in `split` is often not what was meant.
+        let updates = |program: &Program| {
+            program.source.body.descendants().any(|part| matches!(part.form, Form::Binary(_, Operator::Update, _)))
+        };
+        let watch = Watch::new(engine.reads(), mode == Mode::Split && engine.program().is_some_and(updates));
+        Stage {
+            name: name.into(),
+            mode,
+            text: text.into(),
+            engine,
+            at: None,
+            into: None,
+            barrier: None,
+            validator: None,
+            watch,
+        }
+    }
+
+    /// Whether the stage must see the messages one after another, on one thread.
+    pub fn is_sequential(&self) -> bool {
+        self.barrier.is_some() || self.engine.program().is_some_and(Program::is_sequential)
+    }
+
+    /// The keys to the array whose elements can be given to the stage a few at a time.
+    pub fn streamed_path(&self) -> Option<Vec<String>> {
+        let sees_only_elements = self.mode == Mode::Split && self.at.is_none() && self.into.is_none();
+        self.engine.program().filter(|_| sees_only_elements)?.iterated_path()
+    }
+}
+
+/// What a stage runs on each message: a jq program, a projection, or a target's own engine.
+pub trait Engine: Send + Sync {
+    /// Code for one thread.
+    fn code(&self, runtime: &Rc<Runtime>) -> Code;
+
+    /// The program, if the code yields just what it does.
+    fn program(&self) -> Option<&Program> {
+        None
+    }
+
+    fn projection(&self) -> Option<&Projection> {
+        None
+    }
+
+    /// The paths that it expects to find in a message.
+    fn reads(&self) -> Vec<Path> {
+        Vec::new()
+    }
+}
+
+impl Engine for Program {
+    fn code(&self, runtime: &Rc<Runtime>) -> Code {
+        self.plan(runtime)
+    }
+
+    fn program(&self) -> Option<&Program> {
+        Some(self)
+    }
+
+    fn reads(&self) -> Vec<Path> {
+        reads_of(&self.source.body)
+    }
+}
+
+/// A schema.
+pub trait Validator: Send + Sync {
+    /// The result as it is to be written. `position` counts the results of its message from 0.
+    fn admit(&self, result: Value, position: u64) -> Result<Value>;
+}
+
+/// Something that turns several messages into one.
+pub trait Barrier: Send + Sync {
+    fn start(&self) -> Box<dyn Gatherer + '_>;
+}
+
+/// A gathered message, with the number of its group.
+pub type Group = (u64, Value);
+
+pub trait Gatherer {
+    /// Takes a message and returns the number of its group. Groups that are complete go to `closed`.
+    fn add(&mut self, message: Value, closed: &mut Vec<Group>) -> Result<u64>;
+
+    /// Closes what is left at the end of the input.
+    fn finish(&mut self, closed: &mut Vec<Group>);
+}

@@ -1,0 +1,295 @@
+//! `project`: a message cut down to a list of paths.
+
+use std::rc::Rc;
+
+use super::{Engine, Path, Segment};
+use crate::program::syntax::{self, Problem, Span};
+use crate::program::{Code, Runtime};
+use crate::value::print::{self, Style};
+use crate::value::{Kind, Object, Result, Value};
+
+#[derive(Clone)]
+pub struct Projection {
+    root: Selection,
+    pub paths: Vec<(Path, Span)>,
+    /// Top-level keys that come first, in the message's own order, selected or not.
+    leading_keys: &'static [&'static str],
+}
+
+/// What is kept of one value: all of it if there are no branches.
+#[derive(Clone)]
+struct Selection {
+    /// The path that first led here.
+    path: Span,
+    /// Keys, or else one segment of another kind.
+    branches: Vec<Branch>,
+}
+
+#[derive(Clone)]
+struct Branch {
+    segment: Segment,
+    /// For a key, its JSON and the colon.
+    label: Vec<u8>,
+    selection: Selection,
+}
+
+impl Projection {
+    pub fn parse(text: &str, leading_keys: &'static [&'static str]) -> Result<Projection, Vec<Problem>> {
+        let source = syntax::parse(text).map_err(|problem| vec![problem])?;
+        let (mut root, mut paths, mut problems) = (None::<Selection>, Vec::new(), Vec::new());
+        for expression in source.body.list() {
+            let span = expression.span.clone();
+            let path = Path::of(expression).and_then(|path| {
+                if span.is_empty() || !source.imports.is_empty() { Err(0..text.len()) } else { Ok(path) }
+            });
+            let added = match (&path, &mut root) {
+                (Err(span), _) => {
+                    Err(Problem::new("project takes only paths, such as `.a.b, .c[0], .d[].e`", span.clone())
+                        .with_help("to compute values, use transform"))
+                }
+                (Ok(path), Some(root)) => root.add(&path.segments, &span),
+                (Ok(path), None) => Ok(root = Some(Selection::new(&path.segments, &span))),
+            };
+            problems.extend(added.err());
+            paths.extend(path.ok().map(|path| (path, span)));
+        }
+        root.filter(|_| problems.is_empty()).map(|root| Projection { root, paths, leading_keys }).ok_or(problems)
+    }
+
+    /// Writes the projection as compact JSON, copying what is selected without building a value.
+    #[inline]
+    pub fn write(&self, message: &Value, output: &mut Vec<u8>) -> Result<()> {
+        self.apply(message, &mut Text(output))
+    }
+
+    fn apply(&self, message: &Value, output: &mut impl Output) -> Result<()> {
+        if self.leading_keys.is_empty() || message.kind() != Kind::Object || self.root.branches.is_empty() {
+            return self.root.apply_or_empty(message, output);
+        }
+        let is_leading = |name: &str| self.leading_keys.contains(&name);
+        let branch_of = |name: &str| {
+            self.root.branches.iter().find(|branch| matches!(&branch.segment, Segment::Key(key) if key == name))
+        };
+        let start = output.open(Kind::Object);
+        for (key, value) in message.members().into_iter().flatten() {
+            match key.as_str().filter(|name| is_leading(name)).map(|name| branch_of(&name)) {
+                Some(Some(branch)) => drop(branch.apply_to_member(message, output)?),
+                Some(None) => output.member(key, &value)?,
+                None => {}
+            }
+        }
+        for branch in
+            self.root.branches.iter().filter(|branch| matches!(&branch.segment, Segment::Key(key) if !is_leading(key)))
+        {
+            branch.apply_to_member(message, output)?;
+        }
+        output.close(start, Kind::Object);
+        Ok(())
+    }
+}
+
+impl Selection {
+    fn new(segments: &[Segment], path: &Span) -> Selection {
+        let branch = |(segment, rest): (&Segment, _)| {
+            let label = format!("{}:", segment.to_key()).into_bytes();
+            Branch { segment: segment.clone(), label, selection: Selection::new(rest, path) }
+        };
+        Selection { path: path.clone(), branches: segments.split_first().map(branch).into_iter().collect() }
+    }
+
+    fn add(&mut self, segments: &[Segment], path: &Span) -> Result<(), Problem> {
+        let (reason, help) = match (segments, self.branches.first().map(|branch| &branch.segment)) {
+            ([], None) => ("they are the same", "remove one of them"),
+            ([], Some(_)) | ([_, ..], None) => {
+                ("one lies inside the other", "keep the shorter for all of it, or the longer for a part")
+            }
+            ([segment, rest @ ..], _)
+                if let Some(same) = self.branches.iter().position(|branch| branch.segment == *segment) =>
+            {
+                return self.branches[same].selection.add(rest, path);
+            }
+            ([Segment::Key(_), ..], Some(Segment::Key(_))) => {
+                self.branches.append(&mut Selection::new(segments, path).branches);
+                return Ok(());
+            }
+            ([Segment::Key(_), ..], _) | (_, Some(Segment::Key(_))) => {
+                ("one value cannot be both an array and an object", "remove one of them")
+            }
+            _ => ("they select different parts of one array", "use one slice, such as [0:2], or [] for every element"),
+        };
+        let problem = Problem::new(format!("these paths conflict: {reason}"), self.path.clone()).with_help(help);
+        Err(Problem { spans: vec![self.path.clone(), path.clone()], ..problem })
+    }
+
+    fn apply_or_empty(&self, value: &Value, output: &mut impl Output) -> Result<()> {
+        if !self.apply(value, output)? {
+            let start = output.open(Kind::Object);
+            output.close(start, Kind::Object);
+        }
+        Ok(())
+    }
+
+    /// Returns whether anything matched. If nothing did, nothing is written.
+    fn apply(&self, value: &Value, output: &mut impl Output) -> Result<bool> {
+        let Some(Branch { segment, selection, .. }) = self.branches.first() else {
+            return output.value(value).map(|()| true);
+        };
+        let kind = if matches!(segment, Segment::Key(_)) { Kind::Object } else { Kind::Array };
+        if matches!(segment, Segment::Slice(..)) && value.kind() == Kind::String && selection.branches.is_empty() {
+            return output.value(&value.index(&segment.to_key())?).map(|()| true);
+        } else if value.kind() != kind {
+            return Ok(false);
+        }
+        let (start, mut matched) = (output.open(kind), false);
+        match segment {
+            Segment::Key(_) => {
+                for branch in &self.branches {
+                    matched |= branch.apply_to_member(value, output)?;
+                }
+            }
+            Segment::Index(index) => {
+                matched = value.at(*index).map_or(Ok(false), |element| selection.apply(&element, output))?
+            }
+            Segment::Slice(..) | Segment::Each => {
+                let elements =
+                    if *segment == Segment::Each { value.iterate() } else { value.index(&segment.to_key())?.iterate() };
+                for element in elements? {
+                    selection.apply_or_empty(&element, output)?;
+                    output.separate();
+                }
+                matched = true;
+            }
+        }
+        if matched {
+            output.close(start, kind)
+        } else {
+            output.take_back(start)
+        }
+        Ok(matched)
+    }
+}
+
+impl Branch {
+    #[inline]
+    fn apply_to_member(&self, object: &Value, output: &mut impl Output) -> Result<bool> {
+        let Some(member) = self.segment.child_of(object) else { return Ok(false) };
+        let start = output.key(self, object);
+        let matched = self.selection.apply(&member, output)?;
+        if matched {
+            output.separate()
+        } else {
+            output.take_back(start)
+        }
+        Ok(matched)
+    }
+}
+
+/// Where a projection goes. `open` and `key` return a mark, for closing or taking back from there.
+trait Output {
+    fn open(&mut self, kind: Kind) -> usize;
+    fn key(&mut self, branch: &Branch, object: &Value) -> usize;
+    fn value(&mut self, value: &Value) -> Result<()>;
+    fn member(&mut self, key: Value, value: &Value) -> Result<()>;
+    fn separate(&mut self);
+    fn close(&mut self, start: usize, kind: Kind);
+    fn take_back(&mut self, start: usize);
+}
+
+struct Text<'a>(&'a mut Vec<u8>);
+
+impl Output for Text<'_> {
+    fn open(&mut self, kind: Kind) -> usize {
+        self.0.push(if kind == Kind::Array { b'[' } else { b'{' });
+        self.0.len() - 1
+    }
+
+    fn key(&mut self, branch: &Branch, _: &Value) -> usize {
+        self.0.extend_from_slice(&branch.label);
+        self.0.len() - branch.label.len()
+    }
+
+    fn value(&mut self, value: &Value) -> Result<()> {
+        print::write(value, Style::default(), self.0)
+    }
+
+    fn member(&mut self, key: Value, value: &Value) -> Result<()> {
+        self.value(&key)?;
+        self.0.push(b':');
+        self.value(value).map(|()| self.separate())
+    }
+
+    fn separate(&mut self) {
+        self.0.push(b',');
+    }
+
+    fn close(&mut self, _: usize, kind: Kind) {
+        print::close(if kind == Kind::Array { b']' } else { b'}' }, self.0);
+    }
+
+    fn take_back(&mut self, start: usize) {
+        self.0.truncate(start);
+    }
+}
+
+/// A stack of finished values, with keys and values in turn for an open object.
+impl Output for Vec<Value> {
+    fn open(&mut self, _: Kind) -> usize {
+        self.len()
+    }
+
+    fn key(&mut self, branch: &Branch, object: &Value) -> usize {
+        // YAML's unquoted `on` or `200` must stay unquoted, which only the message's own key knows.
+        let key = branch.segment.to_key();
+        let spelt = object
+            .members()
+            .filter(|_| object.has_spellings())
+            .and_then(|mut members| members.find(|member| member.0 == key));
+        self.push(spelt.map_or(key, |member| member.0));
+        self.len() - 1
+    }
+
+    fn value(&mut self, value: &Value) -> Result<()> {
+        self.push(value.clone());
+        Ok(())
+    }
+
+    fn member(&mut self, key: Value, value: &Value) -> Result<()> {
+        self.extend([key, value.clone()]);
+        Ok(())
+    }
+
+    fn separate(&mut self) {}
+
+    fn close(&mut self, start: usize, kind: Kind) {
+        let mut parts = self.drain(start..);
+        let closed = match kind {
+            Kind::Array => parts.by_ref().collect(),
+            _ => Object::from_distinct(std::iter::from_fn(|| parts.next().zip(parts.next())).collect()).into(),
+        };
+        drop(parts);
+        self.push(closed);
+    }
+
+    fn take_back(&mut self, start: usize) {
+        self.truncate(start);
+    }
+}
+
+impl Engine for Projection {
+    fn code(&self, _: &Rc<Runtime>) -> Code {
+        let projection = self.clone();
+        Code::One(Box::new(move |message| {
+            let mut built = Vec::with_capacity(16);
+            projection.apply(message, &mut built)?;
+            Ok(built.pop().unwrap_or_default())
+        }))
+    }
+
+    fn projection(&self) -> Option<&Projection> {
+        Some(self)
+    }
+
+    fn reads(&self) -> Vec<Path> {
+        self.paths.iter().map(|(path, _)| path.clone()).collect()
+    }
+}

@@ -1,0 +1,210 @@
+//! Running a message through stages on one thread. The contracts of the modes are enforced here.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{Mode, Projection, Stage};
+use crate::program::{Code, Emit, Flow, Runtime, Stop};
+use crate::value::{Error, Value};
+
+/// What one stage did, in messages.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub received: u64,
+    pub passed: u64,
+    pub dropped: u64,
+    pub failed: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, more: Counts) {
+        self.received += more.received;
+        self.passed += more.passed;
+        self.dropped += more.dropped;
+        self.failed += more.failed;
+    }
+}
+
+pub struct Runner<'a> {
+    stages: Vec<Running<'a>>,
+    runtime: Rc<Runtime>,
+    max_outputs: u64,
+    /// Whether to show the host what each stage passes on.
+    traces: bool,
+    failed: Cell<Option<usize>>,
+}
+
+struct Running<'a> {
+    stage: &'a Stage,
+    code: Code,
+    /// This one runs on, for the watch; `reported` is where it stood when it was last asked for.
+    received: Cell<u64>,
+    passed: Cell<u64>,
+    dropped: Cell<u64>,
+    failed: Cell<u64>,
+    reported: Cell<u64>,
+}
+
+#[inline(always)]
+fn count(counter: &Cell<u64>) {
+    counter.set(counter.get() + 1);
+}
+
+impl<'a> Runner<'a> {
+    /// Barriers are the caller's business: each of `stages` gets the messages as they come.
+    pub fn new(stages: &'a [Stage], runtime: &Rc<Runtime>, max_outputs: u64, traces: bool) -> Runner<'a> {
+        let start = |stage: &'a Stage| {
+            let [received, passed, dropped, failed, reported] = Default::default();
+            Running { stage, code: stage.engine.code(runtime), received, passed, dropped, failed, reported }
+        };
+        Runner {
+            stages: stages.iter().map(start).collect(),
+            runtime: runtime.clone(),
+            max_outputs,
+            traces,
+            failed: Cell::new(None),
+        }
+    }
+
+    #[inline]
+    pub fn run(&self, message: Value, emit: Emit) -> Flow {
+        self.runtime.start_message();
+        self.run_between(0, self.stages.len(), message, emit)
+    }
+
+    /// The last stage, if it is a projection whose result needs nothing more done to it.
+    pub fn final_projection(&self) -> Option<&'a Projection> {
+        let stage = self.stages.last()?.stage;
+        stage
+            .engine
+            .projection()
+            .filter(|_| stage.at.is_none() && stage.into.is_none() && stage.validator.is_none() && !self.traces)
+    }
+
+    /// Like [`Runner::run`], but stops before the [`Runner::final_projection`], which `emit` is to apply.
+    #[inline]
+    pub fn run_to_projection(&self, message: Value, emit: Emit) -> Flow {
+        self.runtime.start_message();
+        let last = self.stages.len() - 1;
+        self.run_between(0, last, message, &mut |message| {
+            let running = &self.stages[last];
+            running.receive(&message);
+            count(&running.passed);
+            emit(message)
+        })
+    }
+
+    /// Counts the last error against the stage that raised it, and returns that stage's position.
+    pub fn blame(&self) -> usize {
+        let position = self.failed.take().unwrap_or(self.stages.len().saturating_sub(1));
+        self.stages.get(position).inspect(|running| count(&running.failed));
+        position
+    }
+
+    #[cold]
+    pub fn too_many_results(max_outputs: u64) -> Error {
+        Error::limit(format!("the message gives more results than --max-outputs {max_outputs}"))
+    }
+
+    /// What each stage has done since the last call.
+    pub fn take_counts(&self) -> impl Iterator<Item = Counts> {
+        self.stages.iter().map(|running| Counts {
+            received: running.received.get() - running.reported.replace(running.received.get()),
+            passed: running.passed.take(),
+            dropped: running.dropped.take(),
+            failed: running.failed.take(),
+        })
+    }
+
+    #[inline]
+    fn run_between(&self, position: usize, end: usize, message: Value, emit: Emit) -> Flow {
+        if position == end {
+            return emit(message);
+        }
+        let running = &self.stages[position];
+        let outcome = running.run(message, self.max_outputs, |result| {
+            count(&running.passed);
+            if self.traces {
+                self.runtime.host.get().inspect(|host| host.trace(&format!("=> {}", running.stage.name), &result));
+            }
+            if position + 1 == end { emit(result) } else { self.run_between(position + 1, end, result, emit) }
+        });
+        if matches!(outcome, Err(Stop::Error(_))) && self.failed.get().is_none() {
+            self.failed.set(Some(position));
+        }
+        outcome
+    }
+}
+
+impl Running<'_> {
+    #[inline]
+    fn receive(&self, input: &Value) {
+        count(&self.received);
+        self.stage.watch.observe(input, self.received.get());
+    }
+
+    #[inline]
+    fn run(&self, mut message: Value, max_outputs: u64, mut emit: impl FnMut(Value) -> Flow) -> Flow {
+        let stage = self.stage;
+        let destination = stage.into.as_ref().or(stage.at.as_ref());
+        let mut input = match &stage.at {
+            Some(at) => at.read(&message).inspect_err(|_| count(&self.received))?,
+            None if stage.mode == Mode::Filter || destination.is_some() => message.clone(),
+            None => std::mem::take(&mut message),
+        };
+        self.receive(&input);
+        let mut deliver = |result: Value, position: u64| match &stage.validator {
+            Some(validator) => emit(validator.admit(result, position)?),
+            None => emit(result),
+        };
+        let placed = |result: Value, mut message: Value| match destination {
+            Some(place) => place.write(&mut message, result).map(|()| message),
+            None => Ok(result),
+        };
+        match stage.mode {
+            Mode::Filter => match self.exactly_one(&mut input)? {
+                Value::Bool(true) => return deliver(message, 0),
+                Value::Bool(false) => {}
+                other => {
+                    return Err(Error::about("filter needs a boolean, but the program gave {type}", [&other]).into());
+                }
+            },
+            Mode::Transform | Mode::Project => return deliver(placed(self.exactly_one(&mut input)?, message)?, 0),
+            Mode::Split => {
+                let mut results = 0;
+                self.code.run(&mut input, &mut |result| {
+                    if results == max_outputs {
+                        return Err(Runner::too_many_results(max_outputs).into());
+                    }
+                    results += 1;
+                    deliver(if destination.is_some() { placed(result, message.clone())? } else { result }, results - 1)
+                })?;
+                if results > 0 {
+                    return Ok(());
+                }
+            }
+        }
+        count(&self.dropped);
+        Ok(())
+    }
+
+    #[inline]
+    fn exactly_one(&self, input: &mut Value) -> Flow<Value> {
+        let many = match &self.code {
+            Code::One(one) => return one(input),
+            Code::Many(many) => many,
+        };
+        let mut only = None;
+        many(input, &mut |result| if only.replace(result).is_none() { Ok(()) } else { Err(self.breach("several")) })?;
+        only.ok_or_else(|| self.breach("none"))
+    }
+
+    #[cold]
+    fn breach(&self, results: &str) -> Stop {
+        let wanted = match self.stage.mode {
+            Mode::Filter => "filter needs exactly one boolean",
+            _ => "transform needs exactly one value (split takes any number)",
+        };
+        Error::new(format!("{wanted}, but the program gave {results}")).into()
+    }
+}

@@ -1,0 +1,86 @@
+//! Evidence for hints: which of a stage's paths no message had, and what the messages looked like.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::Path;
+use crate::value::{Object, Value, print};
+
+/// A message of up to this size is kept whole as a sample.
+const SAMPLE_SIZE: usize = 128 << 10;
+const EARLY_SAMPLES: usize = 8;
+
+#[derive(Default)]
+pub struct Watch {
+    /// Each with whether any message has had it.
+    paths: Vec<(Path, AtomicBool)>,
+    /// Whether samples are wanted even if every path is there.
+    needs_samples: bool,
+    is_satisfied: AtomicBool,
+    samples: Mutex<Vec<String>>,
+    sample_count: AtomicUsize,
+}
+
+impl Watch {
+    pub fn new(paths: Vec<Path>, needs_samples: bool) -> Watch {
+        Watch {
+            needs_samples,
+            paths: paths.into_iter().map(|path| (path, AtomicBool::new(false))).collect(),
+            ..Watch::default()
+        }
+    }
+
+    /// Costs one load once every path has been seen, which is usually at the first message.
+    /// `number` counts the messages that this thread has shown.
+    #[inline]
+    pub fn observe(&self, message: &Value, number: u64) {
+        if !self.is_satisfied.load(Relaxed) {
+            self.look(message, number);
+        }
+    }
+
+    #[inline(never)]
+    fn look(&self, message: &Value, number: u64) {
+        let mut is_satisfied = !self.needs_samples || number as usize > EARLY_SAMPLES;
+        for (path, seen) in self.paths.iter().filter(|(_, seen)| !seen.load(Relaxed)) {
+            match Path::find(&path.segments, message, &mut |_| true) {
+                true => seen.store(true, Relaxed),
+                false => is_satisfied = false,
+            }
+        }
+        if is_satisfied {
+            self.is_satisfied.store(true, Relaxed);
+        } else if (number as usize <= EARLY_SAMPLES || number.is_power_of_two())
+            && self.sample_count.fetch_add(1, Relaxed) < 3 * EARLY_SAMPLES
+        {
+            self.samples.lock().unwrap_or_else(PoisonError::into_inner).push(sample(message));
+        }
+    }
+
+    pub fn unseen(&self) -> Vec<&Path> {
+        self.paths.iter().filter(|(_, seen)| !seen.load(Relaxed)).map(|(path, _)| path).collect()
+    }
+
+    pub fn samples(&self) -> Vec<Value> {
+        let samples = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
+        samples.iter().filter_map(|json| Value::parse(json.as_bytes()).ok()).collect()
+    }
+}
+
+/// A message as JSON that can cross threads. A large one keeps its shape, with less of each part.
+pub fn sample(message: &Value) -> String {
+    fn thinned(value: &Value, budget: &mut usize) -> Value {
+        *budget = budget.saturating_sub(1);
+        match (value.elements(), value.members(), value.as_str()) {
+            _ if *budget == 0 => Value::Null,
+            (Some(elements), ..) => elements.take(3).map(|element| thinned(&element, budget)).collect(),
+            (_, Some(members), _) => {
+                members.take(64).map(|(key, member)| (key, thinned(&member, budget))).collect::<Object>().into()
+            }
+            (.., Some(text)) => text[..text.floor_char_boundary(256)].into(),
+            _ => value.clone(),
+        }
+    }
+    let whole = print::abbreviated(message, SAMPLE_SIZE);
+    if whole.len() + 8 < SAMPLE_SIZE { whole } else { thinned(message, &mut 1000).to_string() }
+}
