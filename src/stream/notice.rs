@@ -1,0 +1,103 @@
+//! What a run has to say besides its results.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::format::Format;
+use crate::stage::Counts;
+
+#[derive(Debug, Default)]
+pub struct Source {
+    pub name: String,
+    pub format: Format,
+    /// Not zero only for a message that is replayed from rejects.
+    pub lines_before: usize,
+}
+
+/// Where a message, or a fault in it, stands.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub source: Arc<Source>,
+    /// From 1. For CBOR, the number of the item. Zero if there is no input.
+    pub line: usize,
+    pub column: Option<usize>,
+    /// Given for CBOR, and in a line too long to count columns in.
+    pub byte: Option<u64>,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.source.name)?;
+        match (self.source.format, self.line, self.column, self.byte) {
+            (_, 0, ..) => Ok(()),
+            (Format::Cbor, item, _, Some(byte)) => write!(formatter, ":{item} (item {item}, byte {byte})"),
+            (_, line, _, Some(byte)) => write!(formatter, ":{line} (byte {byte})"),
+            (_, line, Some(column), _) => write!(formatter, ":{line}:{column}"),
+            (_, line, ..) => write!(formatter, ":{line}"),
+        }
+    }
+}
+
+/// A message that was malformed or failed.
+#[derive(Debug, Default)]
+pub struct Failure {
+    pub origin: Origin,
+    /// The position of the stage that it failed in. `None` if it was malformed.
+    pub stage: Option<usize>,
+    pub text: String,
+    /// The same without data.
+    pub redacted: String,
+    pub hint: Option<&'static str>,
+    /// The part of the stage's program that failed.
+    pub site: Option<Range<usize>>,
+    /// Data, cut short: the value that the program met, or the input around a fault and its offset there.
+    pub subject: Option<String>,
+    pub excerpt: Option<(String, usize)>,
+    /// For the first few failures, a message as JSON and the position of the stage that it entered.
+    pub sample: Option<(usize, String)>,
+    /// The source messages that fail with it: more than one for a batch.
+    pub messages: u64,
+}
+
+pub enum Notice<'a> {
+    Failed(&'a Failure),
+    /// A message gave no result.
+    Dropped(&'a Origin),
+    Warning(&'a Origin, &'a str),
+    /// A file could not be read or written.
+    Trouble(&'a str),
+    /// What the program wrote with `debug`, `stderr` or `halt_error`: as it stands, and without data.
+    Printed {
+        text: &'a str,
+        redacted: &'a str,
+    },
+    /// Each step of a message with a value that it gave: as JSON cut short, and as a type.
+    Trace(&'a Origin, &'a [(String, String, &'static str)]),
+    /// The bytes read so far.
+    Progress(u64),
+}
+
+pub trait Reporter: Send {
+    /// Whether the notice would be shown. The output is flushed only before those that are.
+    fn wants(&mut self, notice: &Notice) -> bool;
+
+    fn show(&mut self, notice: Notice);
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    /// Source messages, malformed ones included.
+    pub read: u64,
+    pub written: u64,
+    pub dropped: u64,
+    pub failed: u64,
+    pub bytes: u64,
+    pub stages: Vec<Counts>,
+    pub last_is_truthy: bool,
+    /// Whether a file could not be read or written.
+    pub had_trouble: bool,
+    /// Whether the run ended before its input did.
+    pub is_cut_short: bool,
+    pub halt_status: Option<i32>,
+}
