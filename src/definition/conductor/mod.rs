@@ -1,0 +1,10 @@
+//! Conductor's `JSON_JQ_TRANSFORM` task.
+
+mod definition;
+mod json_path;
+mod language;
+mod placeholders;
+mod task;
+
+pub use definition::{is_definition, read};
+pub use task::{Task, refusal};

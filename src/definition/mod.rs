@@ -1,0 +1,194 @@
+//! From what a user wrote, on the command line or in a file, to stages.
+//!
+//! Each system has a module that knows its files and its rules. Nothing below this one asks which
+//! target is on.
+
+mod azure;
+mod conductor;
+mod file;
+mod finding;
+mod kpow;
+mod nervix;
+mod pipeline;
+mod recipe;
+
+use std::path::{Path, PathBuf};
+
+pub use file::{DefinitionFile, Node};
+pub use finding::{Finding, Findings, Location, Severity};
+pub use recipe::{Recipe, SchemaName};
+
+use crate::format::{Encoding, Format, Transcoder};
+use crate::program::{self, nearest};
+use crate::stage::{Batch, Stage};
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Azure,
+    Conductor,
+    Nervix,
+    Kpow,
+}
+
+impl Target {
+    pub fn name(self) -> &'static str {
+        match self {
+            Target::Azure => "azure",
+            Target::Conductor => "conductor",
+            Target::Nervix => "nervix",
+            Target::Kpow => "kpow",
+        }
+    }
+}
+
+/// What the command line says about a definition.
+#[derive(Clone, Default)]
+pub struct Request {
+    pub target: Option<Target>,
+    pub options: program::Options,
+    pub stage: Option<String>,
+    pub skip: Vec<String>,
+    pub emit: bool,
+    /// Whether the user chose an output format, which then stands in for a codec's own.
+    pub has_output_format: bool,
+    /// For the first stage, and for the last.
+    pub batch: Option<Batch>,
+    pub schema: Option<SchemaName>,
+    /// When checking, all the files that were given. Every stage in a file is then built, not one chain.
+    pub checked_files: Option<Vec<PathBuf>>,
+}
+
+/// Stages, and what their system asks of the run around them.
+#[derive(Default)]
+pub struct Pipeline {
+    pub stages: Vec<Stage>,
+    /// Whether the stages come from a definition, so that reports should say which one they are about.
+    pub names_stages: bool,
+    pub target: Option<Target>,
+    pub input_format: Option<Format>,
+    pub encoding: Option<Encoding>,
+    pub reads_no_input: bool,
+    /// Whether a schema has SENSITIVE fields, so that no diagnostic may quote data.
+    pub is_sensitive: bool,
+    pub findings: Findings,
+}
+
+impl Pipeline {
+    /// The one stage of a mode command.
+    pub fn of_recipe(recipe: Recipe, request: &Request) -> Pipeline {
+        let mut pipeline = Pipeline { target: request.target, ..Pipeline::default() };
+        pipeline.add(Recipe { batch: request.batch, schema: request.schema.clone(), ..recipe }, request);
+        pipeline
+    }
+
+    /// Recognises the kind of a definition and reads it. Whether it can run is in the findings.
+    pub fn of_file(path: &Path, request: &Request) -> Pipeline {
+        let mut pipeline = Pipeline { target: request.target, names_stages: true, ..Pipeline::default() };
+        if nervix::is_statements(path) {
+            pipeline.claim(Target::Nervix, path);
+            nervix::read(path, request, &mut pipeline);
+            return pipeline;
+        }
+        let Some(file) = pipeline.findings.take(DefinitionFile::open(path)) else { return pipeline };
+        if request.emit {
+            pipeline.findings.push(Finding::invalid("--emit is for Nervix codecs, which are in .nspl files"));
+        }
+        let root = file.root();
+        if azure::is_definition(&root) {
+            pipeline.claim(Target::Azure, path);
+            azure::read(&root, request, &mut pipeline);
+        } else if conductor::is_definition(&root) {
+            pipeline.claim(Target::Conductor, path);
+            conductor::read(&root, request, &mut pipeline);
+        } else {
+            pipeline::read(&root, request, &mut pipeline);
+        }
+        pipeline.apply_to_ends(request);
+        pipeline
+    }
+
+    fn claim(&mut self, target: Target, path: &Path) {
+        if let Some(other) = self.target.replace(target).filter(|&other| other != target) {
+            let text =
+                format!("{} is a definition for {}, not for --target {}", path.display(), target.name(), other.name());
+            self.findings.push(Finding::invalid(text));
+        }
+    }
+
+    /// The command line's `--batch` goes before the first stage, and its `--schema` after the last.
+    fn apply_to_ends(&mut self, request: &Request) {
+        let is_taken = |option: &str| Finding::invalid(format!("{option} cannot apply, since that stage has its own"));
+        if let Some((batch, first)) = request.batch.zip(self.stages.first_mut())
+            && first.barrier.replace(Box::new(batch)).is_some()
+        {
+            self.findings.push(is_taken("--batch or -s"));
+        }
+        let schema = request
+            .schema
+            .as_ref()
+            .filter(|_| !self.stages.is_empty())
+            .and_then(|schema| self.open_schema(schema, None));
+        if let Some((schema, last)) = schema.zip(self.stages.last_mut())
+            && last.validator.replace(schema.into_validator()).is_some()
+        {
+            self.findings.push(is_taken("--schema"));
+        }
+    }
+
+    /// Conductor answers a failure with output, so that must not be taken back.
+    pub fn writes_on_failure(&self) -> bool {
+        self.target == Some(Target::Conductor)
+    }
+
+    /// What the system itself answers to a program that it refuses.
+    pub fn refusal_output(&self) -> Option<Value> {
+        let refusal = self.findings.iter().find(|finding| finding.severity == Severity::Refused);
+        refusal.filter(|_| self.writes_on_failure()).map(conductor::refusal)
+    }
+
+    pub fn transcoder(&self) -> Option<Transcoder> {
+        (self.target == Some(Target::Nervix)).then_some(nervix::transcode)
+    }
+}
+
+impl Request {
+    /// Whether a stage with these names is to be built, by `--stage` and `--skip`.
+    fn includes(&self, names: &[&str]) -> bool {
+        self.stage.as_deref().is_none_or(|wanted| names.contains(&wanted))
+            && !self.skip.iter().any(|name| names.contains(&name.as_str()))
+    }
+
+    /// Reports each name in `--stage` and `--skip` that the file does not have.
+    fn check_names(&self, known: &[&str], location: Location, findings: &mut Findings) {
+        for name in self.stage.iter().chain(&self.skip).filter(|name| !known.contains(&name.as_str())) {
+            let help = nearest(name, known.iter().copied())
+                .map_or_else(|| format!("it has: {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"));
+            findings
+                .push(Finding::invalid(format!("nothing here is named `{name}`")).at(location.clone()).with_help(help));
+        }
+    }
+
+    /// Of parts that form no chain: all when checking, and otherwise the only one that is included.
+    fn choose<T>(&self, what: &str, parts: Vec<(Vec<&str>, T)>, location: Location, findings: &mut Findings) -> Vec<T> {
+        self.check_names(
+            &Vec::from_iter(parts.iter().flat_map(|(names, _)| names.iter().copied())),
+            location.clone(),
+            findings,
+        );
+        let (names, chosen): (Vec<_>, Vec<_>) =
+            parts.into_iter().filter(|(names, _)| self.includes(names)).map(|(names, part)| (names[0], part)).unzip();
+        match names.len() {
+            _ if self.checked_files.is_some() => return chosen,
+            1 => return chosen,
+            0 if self.stage.is_some() => {}
+            0 => findings.push(Finding::invalid(format!("there is no {what} to run")).at(location)),
+            _ => findings.push(
+                Finding::invalid(format!("there is more than one {what}"))
+                    .at(location)
+                    .with_help(format!("pick one with --stage: {}", names.join(", "))),
+            ),
+        }
+        Vec::new()
+    }
+}

@@ -1,0 +1,110 @@
+//! One direction of a codec, with Nervix's checks in Nervix's order and words.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use jaq_json::Val;
+
+use super::convert::{from_jaq, payload, to_jaq};
+use super::jaq::{Failure, JaqProgram};
+use super::schema::{Schema, expect_object};
+use crate::format::Format;
+use crate::program::syntax::{self, Problem};
+use crate::program::{Code, Runtime};
+use crate::stage::{Engine, Path, reads_of};
+use crate::value::{Error, Result, Value};
+
+const UNFOLD_LIMIT: usize = 65_536;
+
+#[derive(Clone)]
+pub struct Codec {
+    program: Arc<JaqProgram>,
+    reads: Vec<Path>,
+    /// What each error starts with.
+    prefix: String,
+    direction: &'static str,
+    schema: Option<Schema>,
+    /// When emitting: the format to write the result in, if it is to become text here.
+    emits: Option<Option<Format>>,
+}
+
+impl Codec {
+    pub fn ingesting(name: Option<&str>, text: &str, schema: Option<Schema>) -> Result<Codec, Vec<Problem>> {
+        let program = Arc::new(JaqProgram::compile(text)?);
+        let reads = syntax::parse(text).map(|source| reads_of(&source.body)).unwrap_or_default();
+        let prefix = name.map(|name| format!("codec '{name}': ")).unwrap_or_default();
+        Ok(Codec { program, reads, prefix, direction: "ON INGESTION", schema, emits: None })
+    }
+
+    pub fn emitting(
+        name: &str,
+        direction: &'static str,
+        text: &str,
+        schema: Option<Schema>,
+        format: Option<Format>,
+    ) -> Result<Codec, Vec<Problem>> {
+        Ok(Codec { direction, emits: Some(format), ..Codec::ingesting(Some(name), text, schema)? })
+    }
+
+    fn error(&self, cause: &str, place: &str) -> Error {
+        Error::new(format!("{}{cause}{place}", self.prefix))
+    }
+
+    fn evaluate(&self, input: &Value, most: usize, runtime: &Runtime) -> Result<Vec<Val>> {
+        self.program.run(to_jaq(input), most, runtime).map_err(|failure| match failure {
+            Failure::Limit(limit) => limit,
+            // Nervix withholds jaq's message. It may quote data, so it is shown only where data may be.
+            Failure::Program(message) => self
+                .error(&format!("{} program evaluation failed", self.direction), " (input value 0)")
+                .with_input(&message.into()),
+        })
+    }
+
+    /// Each message is one body, so the input value is always number 0.
+    fn ingest(&self, body: &Value, runtime: &Runtime) -> Result<Vec<Value>> {
+        let outputs = self.evaluate(body, UNFOLD_LIMIT, runtime)?;
+        if outputs.len() > UNFOLD_LIMIT {
+            return Err(self.error(&format!("payload exceeds the unfold limit of {UNFOLD_LIMIT} messages"), ""));
+        }
+        let fit = |output: Value| {
+            self.schema
+                .as_ref()
+                .map_or_else(|| expect_object(&output).map(|()| output.clone()), |schema| schema.fit(&output))
+        };
+        let admit = |(position, output)| {
+            from_jaq(output)
+                .and_then(fit)
+                .map_err(|cause| self.error(&cause, &format!(" (input value 0, output {position})")))
+        };
+        outputs.iter().enumerate().map(admit).collect()
+    }
+
+    fn emit(&self, record: &Value, format: Option<Format>, runtime: &Runtime) -> Result<Value> {
+        let record = self
+            .schema
+            .as_ref()
+            .map_or(Ok(record.clone()), |schema| schema.fit(record))
+            .map_err(|cause| self.error(&cause, ""))?;
+        let written = match &self.evaluate(&record, 1, runtime)?[..] {
+            [output] => from_jaq(output).and_then(|value| format.map_or(Ok(value), |format| payload(output, format))),
+            _ => Err(format!("{} must give exactly one output", self.direction)),
+        };
+        written.map_err(|cause| self.error(&cause, ""))
+    }
+}
+
+impl Engine for Codec {
+    fn code(&self, runtime: &Rc<Runtime>) -> Code {
+        let (codec, runtime) = (self.clone(), runtime.clone());
+        match self.emits {
+            Some(format) => Code::One(Box::new(move |record| Ok(codec.emit(record, format, &runtime)?))),
+            None => {
+                Code::Many(Box::new(move |body, emit| codec.ingest(body, &runtime)?.into_iter().try_for_each(emit)))
+            }
+        }
+    }
+
+    fn reads(&self) -> Vec<Path> {
+        self.reads.clone()
+    }
+}

@@ -1,0 +1,167 @@
+//! One stage as written, and how it is built under each target.
+
+use std::path::{Path, PathBuf};
+
+use super::{DefinitionFile, Finding, Location, Pipeline, Request, Target, azure, conductor, kpow, nervix};
+use crate::program::Program;
+use crate::program::syntax::Problem;
+use crate::stage::{Batch, Engine, JsonSchema, Mode, Place, Projection, Stage, Validator, to_serde};
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub name: String,
+    pub mode: Mode,
+    pub program: String,
+    pub at: Option<String>,
+    pub into: Option<String>,
+    pub batch: Option<Batch>,
+    pub schema: Option<SchemaName>,
+    pub location: Option<Location>,
+    /// Whether the program's lines are the file's, from `location` on.
+    pub is_verbatim: bool,
+}
+
+/// `FILE` or `FILE#NAME`.
+#[derive(Clone)]
+pub struct SchemaName {
+    pub file: PathBuf,
+    pub name: Option<String>,
+}
+
+impl SchemaName {
+    pub fn new(path: PathBuf) -> SchemaName {
+        match path.to_str().and_then(|text| text.rsplit_once('#')).filter(|_| !path.exists()) {
+            Some((file, name)) => SchemaName { file: file.into(), name: Some(name.into()) },
+            None => SchemaName { file: path, name: None },
+        }
+    }
+}
+
+pub(super) enum Schema {
+    Json(JsonSchema),
+    Nervix(nervix::Schema),
+}
+
+impl Schema {
+    pub fn into_validator(self) -> Box<dyn Validator> {
+        match self {
+            Schema::Json(schema) => Box::new(schema),
+            Schema::Nervix(schema) => Box::new(schema),
+        }
+    }
+}
+
+fn load_schema(path: &Path) -> Result<serde_json::Value, String> {
+    let describe = |finding: Finding| {
+        finding.location.map_or(finding.message.clone(), |location| format!("{location}: {}", finding.message))
+    };
+    to_serde(&DefinitionFile::open(path).map_err(describe)?.root().value, 0).map_err(|error| error.text(true))
+}
+
+impl Recipe {
+    pub fn new(mode: Mode, program: String) -> Recipe {
+        Recipe {
+            name: mode.name().into(),
+            mode,
+            program,
+            at: None,
+            into: None,
+            batch: None,
+            schema: None,
+            location: None,
+            is_verbatim: false,
+        }
+    }
+
+    /// Places a finding at this stage, as far as it has a place and a name of its own.
+    pub(super) fn claim(&self, finding: Finding) -> Finding {
+        let finding = finding.at(self.location.clone());
+        if self.name == self.mode.name() { finding } else { finding.in_stage(&self.name) }
+    }
+
+    fn misfit(&self, target: Option<Target>) -> Option<&'static str> {
+        match (target, self.mode) {
+            (_, Mode::Filter) if self.into.is_some() => {
+                Some("`into` does not go with filter, which writes the message unchanged")
+            }
+            (Some(Target::Kpow), Mode::Project) => None,
+            (Some(Target::Kpow), _) => Some("--target kpow goes with project only: kJQ filters are not emulated"),
+            (Some(Target::Conductor), Mode::Project) => Some("Conductor has no projection: use transform or split"),
+            (Some(Target::Nervix), Mode::Filter | Mode::Project) => {
+                Some("a Nervix codec gives objects: use transform or split")
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Pipeline {
+    pub(super) fn open_schema(
+        &mut self,
+        SchemaName { file, name }: &SchemaName,
+        recipe: Option<&Recipe>,
+    ) -> Option<Schema> {
+        let schema = match nervix::is_statements(file) {
+            true => nervix::open_schema(file, name.as_deref()).map(Schema::Nervix),
+            false => (JsonSchema::open(file, name.as_deref(), load_schema).map(Schema::Json))
+                .map_err(|cause| Finding::invalid(format!("the schema {} cannot be used: {cause}", file.display()))),
+        };
+        self.is_sensitive |= matches!(&schema, Ok(Schema::Nervix(schema)) if schema.is_sensitive());
+        self.findings.take(schema.map_err(|finding| recipe.map_or(finding.clone(), |recipe| recipe.claim(finding))))
+    }
+
+    /// Builds a stage under the pipeline's target, or else adds to the findings.
+    pub(super) fn add(&mut self, recipe: Recipe, request: &Request) {
+        if let Some(misfit) = recipe.misfit(self.target) {
+            return self.findings.push(recipe.claim(Finding::invalid(misfit)));
+        }
+        let [at, into] = [&recipe.at, &recipe.into].map(|path| {
+            let place = if self.target == Some(Target::Azure) {
+                azure::place(path.as_ref()?)
+            } else {
+                Place::parse(path.as_ref()?, false)
+            };
+            self.findings.take(place.map_err(|cause| recipe.claim(Finding::invalid(cause))))
+        });
+        let mut schema = recipe.schema.as_ref().and_then(|schema| self.open_schema(schema, Some(&recipe)));
+        let (text, options) = (&recipe.program, &request.options);
+        let engine = match (self.target, recipe.mode) {
+            (Some(Target::Kpow), _) => boxed(kpow::projection(text)),
+            (_, Mode::Project) => boxed(Projection::parse(text, &[])),
+            (Some(Target::Azure), _) => boxed(azure::compile(text, options)),
+            (Some(Target::Conductor), _) => boxed(conductor::Task::of_program(text, options)),
+            (Some(Target::Nervix), _) => {
+                let own = schema.take_if(|schema| matches!(schema, Schema::Nervix(_)));
+                boxed(nervix::Codec::ingesting(
+                    None,
+                    text,
+                    if let Some(Schema::Nervix(own)) = own { Some(own) } else { None },
+                ))
+            }
+            (None, _) => boxed(Program::compile(text, options)),
+        };
+        let mode = match (self.target, recipe.mode) {
+            (Some(Target::Azure), Mode::Transform) | (Some(Target::Conductor), _) => Mode::Split,
+            (_, mode) => mode,
+        };
+        if let Some(stage) = self.stage(&recipe, mode, engine) {
+            let barrier = recipe.batch.map(|batch| Box::new(batch) as _);
+            self.stages.push(Stage { at, into, barrier, validator: schema.map(Schema::into_validator), ..stage });
+        }
+    }
+
+    /// A plain stage for `recipe`, if its engine could be made.
+    pub(super) fn stage(&mut self, recipe: &Recipe, mode: Mode, engine: Compiled) -> Option<Stage> {
+        let start = recipe.location.clone().filter(|_| recipe.is_verbatim);
+        let refuse =
+            |problem| recipe.claim(Finding::refused(problem, &recipe.program).at_line_of_program(start.clone()));
+        let engine = engine.map_err(|problems| self.findings.extend(problems.into_iter().map(refuse))).ok()?;
+        Some(Stage::new(&recipe.name, mode, &recipe.program, engine))
+    }
+}
+
+pub(super) type Compiled = Result<Box<dyn Engine>, Vec<Problem>>;
+
+pub(super) fn boxed(engine: Result<impl Engine + 'static, Vec<Problem>>) -> Compiled {
+    engine.map(|engine| Box::new(engine) as _)
+}
