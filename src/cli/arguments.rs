@@ -1,0 +1,372 @@
+//! The command line as clap reads it. Help, the man page and completions all come from here.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
+
+use crate::definition::Target;
+use crate::format::Format;
+use crate::stage::Mode;
+use crate::stream::From;
+
+/// Run a jq program over a stream of JSON, YAML, TOML, CBOR or XML messages
+///
+/// Each message succeeds or fails whole, under the contract of a mode, and results are written as NDJSON in input
+/// order. A message that fails is reported with its file and line, and the run goes on.
+#[derive(Parser)]
+#[command(
+    name = "jstage",
+    version,
+    arg_required_else_help = true,
+    after_help = "\
+Examples:
+  jstage filter '.payload.temperature > 30' readings.ndjson
+  kubectl get pods -o yaml | jstage split --from yaml -r '.items[].metadata.name'
+  jstage run pipeline.yaml readings.ndjson"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Keep the messages for which PROGRAM gives true, unchanged
+    #[command(after_help = "\
+Examples:
+  jstage filter '.payload.temperature > 30' readings.ndjson
+  jstage filter --all -q '.spec.replicas >= 2' deployments.yaml
+  tail -f app.log | jstage filter '.level == \"error\"'")]
+    Filter(ModeArguments),
+    /// Replace each message with the one value that PROGRAM gives
+    #[command(after_help = "\
+Examples:
+  jstage transform '{device: .payload.deviceId, topic}' readings.ndjson
+  jstage transform --at .payload '.fahrenheit = .temperature * 9 / 5 + 32' readings.ndjson
+  jstage transform -s 'map(.payload.temperature) | max' readings.ndjson")]
+    Transform(ModeArguments),
+    /// Replace each message with all the values that PROGRAM gives, or with none if it fails
+    #[command(after_help = "\
+Examples:
+  jstage split '.orders[] | {id, total}' batches.ndjson
+  jstage split --at .payload '.values[]' readings.ndjson
+  jstage split '.items[] | select(.status == \"fault\")' export.json.gz")]
+    Split(ModeArguments),
+    /// Cut each message down to a list of paths, keeping their nesting
+    #[command(after_help = "\
+Examples:
+  jstage project '.topic, .payload.deviceId' readings.ndjson
+  jstage project '.payload.values[].tag' readings.ndjson
+  jstage project --target kpow '.key, .value.trade.currency' records.ndjson")]
+    Project(ProjectArguments),
+    /// Run the stages of a pipeline file, or of an Azure, Conductor or Nervix definition
+    #[command(after_help = "\
+Examples:
+  jstage run pipeline.yaml readings.ndjson
+  jstage run --skip lookup azure-pipeline.json readings.ndjson
+  jstage run --stage parcel_codec codecs.nspl bodies.json")]
+    Run(RunArguments),
+    /// Compile every program in some definitions, or one program, without reading messages
+    #[command(
+        override_usage = "jstage check [OPTIONS] DEFINITION...\n       jstage check [OPTIONS] --mode MODE PROGRAM",
+        after_help = "\
+Examples:
+  jstage check pipelines/*.yaml workflows/*.json
+  jstage check --target conductor --mode transform '.total | round'"
+    )]
+    Check(CheckArguments),
+    /// Run suites of test cases
+    #[command(after_help = "\
+Examples:
+  jstage test suite.yaml
+  jstage test --junit report.xml tests/*.yaml")]
+    Test(TestArguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "\
+Examples:
+  jstage completions bash > ~/.local/share/bash-completion/completions/jstage
+  jstage completions fish > ~/.config/fish/completions/jstage.fish")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "\
+Examples:
+  jstage man | man -l -")]
+    Man,
+}
+
+#[derive(Args)]
+pub struct ModeArguments {
+    /// The jq program; left out with -f
+    #[arg(allow_hyphen_values = true, required_unless_present = "from_file", value_hint = ValueHint::Other)]
+    pub program: Option<OsString>,
+    /// Files to read; none, or -, means standard input
+    #[arg(value_name = "FILE", allow_negative_numbers = true, value_hint = ValueHint::FilePath)]
+    pub files: Vec<OsString>,
+    #[command(flatten)]
+    pub stage: StageOptions,
+    #[command(flatten)]
+    pub program_options: ProgramOptions,
+    #[command(flatten)]
+    pub stream: StreamOptions,
+}
+
+#[derive(Args)]
+#[command(mut_args(name_the_paths))]
+pub struct ProjectArguments {
+    #[command(flatten)]
+    pub arguments: ModeArguments,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// A jstage pipeline, an Azure stage or pipeline, a Conductor task or workflow, or a .nspl file
+    pub definition: PathBuf,
+    /// Files to read; none, or -, means standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<OsString>,
+    #[command(flatten)]
+    pub choice: ChoiceOptions,
+    /// Run a Nervix codec ON EMITTING instead of ON INGESTION
+    #[arg(long, help_heading = "Definition")]
+    pub emit: bool,
+    #[command(flatten)]
+    pub program_options: ProgramOptions,
+    #[command(flatten)]
+    pub stream: StreamOptions,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// Definition files or, with --mode, one program
+    #[arg(value_name = "DEFINITION", required_unless_present = "from_file", value_hint = ValueHint::FilePath)]
+    pub definitions: Vec<OsString>,
+    /// Check a program for this mode instead of definition files
+    #[arg(long, value_parser = one_of(Mode::ALL.map(|mode| (mode.name(), mode))))]
+    pub mode: Option<Mode>,
+    #[command(flatten)]
+    pub choice: ChoiceOptions,
+    #[command(flatten)]
+    pub stage: StageOptions,
+    #[command(flatten)]
+    pub program_options: ProgramOptions,
+    #[command(flatten)]
+    pub display: DisplayOptions,
+}
+
+#[derive(Args)]
+pub struct TestArguments {
+    /// Files that each hold a list of cases, in YAML or JSON
+    #[arg(value_name = "SUITE", required = true)]
+    pub suites: Vec<PathBuf>,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub display: DisplayOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Definition")]
+pub struct ChoiceOptions {
+    /// Only this stage, task or codec
+    #[arg(long = "stage", value_name = "NAME")]
+    pub only_stage: Option<String>,
+    /// Pass messages through this stage unchanged; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub skip: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Program")]
+pub struct StageOptions {
+    /// Read the program from a file
+    #[arg(short, long, value_name = "FILE")]
+    pub from_file: Option<PathBuf>,
+    /// Show the program only this part of each message, and put its results back there
+    #[arg(long, value_name = "PATH")]
+    pub at: Option<String>,
+    /// Put each result here, keeping the rest of the message (not with filter)
+    #[arg(long, value_name = "PATH")]
+    pub into: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Program")]
+pub struct ProgramOptions {
+    /// Behave and refuse as this system does
+    #[arg(long, value_parser = one_of([Target::Azure, Target::Conductor, Target::Nervix, Target::Kpow].map(|target| (target.name(), target))))]
+    pub target: Option<Target>,
+    /// Every result must fit this JSON Schema, or Nervix schema (.nspl)
+    #[arg(long, value_name = "FILE[#NAME]")]
+    pub schema: Option<PathBuf>,
+    /// Look for modules in this folder; may be repeated
+    #[arg(short = 'L', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub library_path: Vec<PathBuf>,
+    /// Set $NAME to a string
+    #[arg(long, num_args = 2, value_names = ["NAME", "TEXT"], allow_hyphen_values = true)]
+    pub arg: Vec<String>,
+    /// Set $NAME to a JSON value
+    #[arg(long, num_args = 2, value_names = ["NAME", "JSON"], allow_hyphen_values = true)]
+    pub argjson: Vec<String>,
+    /// Set $NAME to an array of the values in a file
+    #[arg(long, num_args = 2, value_names = ["NAME", "FILE"], value_hint = ValueHint::FilePath)]
+    pub slurpfile: Vec<String>,
+    /// Set $NAME to the text of a file
+    #[arg(long, num_args = 2, value_names = ["NAME", "FILE"], value_hint = ValueHint::FilePath)]
+    pub rawfile: Vec<String>,
+    /// Take the remaining arguments as strings in $ARGS.positional, not as files
+    #[arg(long)]
+    pub args: bool,
+    /// The same, as JSON values
+    #[arg(long, conflicts_with = "args")]
+    pub jsonargs: bool,
+    /// How many of the last positional arguments came after --args.
+    #[arg(skip)]
+    pub trailing_arguments: usize,
+}
+
+#[derive(Args)]
+pub struct StreamOptions {
+    /// The input format [default: by file extension, else json]
+    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.map(|format| (format.name(), From::Format(format))).into_iter().chain([("rejects", From::Rejects)])))]
+    pub from: Option<From>,
+    /// Read each line of text as a string
+    #[arg(short = 'R', long, conflicts_with = "from", help_heading = "Input")]
+    pub raw_input: bool,
+    /// Run once, on null; the program reads messages with input and inputs
+    #[arg(short, long, help_heading = "Input")]
+    pub null_input: bool,
+    /// Make all messages one array
+    #[arg(short, long, help_heading = "Input")]
+    pub slurp: bool,
+    /// Make each N messages one array
+    #[arg(long, value_name = "N", conflicts_with_all = ["slurp", "null_input"], help_heading = "Input")]
+    pub batch: Option<NonZeroUsize>,
+
+    /// The output format [default: json]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of(FORMATS.map(|format| (format.name(), format))))]
+    pub to: Option<Format>,
+    /// Indent JSON
+    #[arg(long, overrides_with = "compact_output", help_heading = "Output")]
+    pub pretty: bool,
+    /// One line per result, which is the default
+    #[arg(short, long, help_heading = "Output")]
+    pub compact_output: bool,
+    /// Write string results as text, without quotes
+    #[arg(short, long, help_heading = "Output")]
+    pub raw_output: bool,
+    /// Like -r, with nothing between results
+    #[arg(short, long, help_heading = "Output")]
+    pub join_output: bool,
+    /// Like -r, with NUL after each result
+    #[arg(long, help_heading = "Output")]
+    pub raw_output0: bool,
+    /// Sort the keys of objects
+    #[arg(short = 'S', long, help_heading = "Output")]
+    pub sort_keys: bool,
+    /// Write no results
+    #[arg(short, long, help_heading = "Output")]
+    pub quiet: bool,
+    /// Stop after N results
+    #[arg(short, long, value_name = "N", help_heading = "Output")]
+    pub max_count: Option<u64>,
+    /// Write the results of split as they come, even if the message then fails
+    #[arg(long, help_heading = "Output")]
+    pub partial: bool,
+
+    /// Status 1 if nothing was written or, outside filter, the last result is false or null
+    #[arg(short, long, help_heading = "Failures")]
+    pub exit_status: bool,
+    /// With filter: status 1 unless there are messages and all pass; each that does not is named
+    #[arg(long, help_heading = "Failures")]
+    pub all: bool,
+    /// What to do after a failed message [default: continue, but stop with -s or inputs]
+    #[arg(long = "on-error", value_name = "ACTION", help_heading = "Failures", value_parser = one_of([("continue", false), ("stop", true)]))]
+    pub stops_on_error: Option<bool>,
+    /// Append each failed message to this file, for --from rejects
+    #[arg(long, value_name = "FILE", help_heading = "Failures")]
+    pub rejects: Option<PathBuf>,
+
+    /// Show the values after each step of the program
+    #[arg(long, help_heading = "Diagnostics")]
+    pub trace: bool,
+    /// Show counts per stage, and throughput
+    #[arg(long, help_heading = "Diagnostics")]
+    pub stats: bool,
+    #[command(flatten)]
+    pub display: DisplayOptions,
+
+    /// The number of worker threads [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The time that one message may take [default: none]
+    #[arg(long, value_name = "SECONDS", help_heading = "Limits", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// The results that one message may give [default: 100000000]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub max_outputs: Option<u64>,
+    /// The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]
+    #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = size)]
+    pub max_message_size: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct DisplayOptions {
+    /// Keep all data out of diagnostics: types and paths only
+    #[arg(long, env = "JSTAGE_REDACT", hide_env_values = true, value_parser = FalseyValueParser::new(), help_heading = "Diagnostics")]
+    pub redact: bool,
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Diagnostics")]
+    pub color: ColorChoice,
+}
+
+const FORMATS: [Format; 5] = [Format::Json, Format::Yaml, Format::Toml, Format::Cbor, Format::Xml];
+
+fn name_the_paths(argument: Arg) -> Arg {
+    match argument.get_id() == "program" {
+        true => argument.value_name("PATHS").help("Paths, separated by commas: .a.b, .c[0], .d[1:3], .e[].id"),
+        false => argument,
+    }
+}
+
+/// For enums of the layers below, which know nothing of clap.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices = Vec::from_iter(choices);
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |given| {
+        choices.iter().find(|(name, _)| *name == given).map(|(_, choice)| *choice).ok_or("unknown value")
+    })
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit.to_lowercase().trim_end_matches('b') {
+        "" => 1.0,
+        "k" => 1e3,
+        "m" => 1e6,
+        "g" => 1e9,
+        "ki" => 1024.0,
+        "mi" => 1024f64.powi(2),
+        "gi" => 1024f64.powi(3),
+        _ => f64::NAN,
+    };
+    let bytes = number.trim().parse().map(|number: f64| number * unit).ok();
+    bytes
+        .filter(|bytes| (1.0..=4e9).contains(bytes))
+        .map(|bytes| bytes as usize)
+        .ok_or("expected a size from 1 to 4GB, such as 4096, 64KB or 1GiB")
+}

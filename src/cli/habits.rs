@@ -1,0 +1,134 @@
+//! Parsing the command line, and answering a jq habit that does not apply with the command that does.
+
+use std::ffi::OsString;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, FromArgMatches};
+
+use super::arguments::{Arguments, Command, ProjectArguments};
+
+/// jq's options that jstage lacks, each with what to do instead.
+const MISSING: [(&[&str], &str); 10] = [
+    (&["-C", "--color-output"], "use --color always"),
+    (&["-M", "--monochrome-output"], "use --color never"),
+    (&["--tab", "--indent"], "use --pretty, which indents by two spaces"),
+    (&["-a", "--ascii-output"], "output is always UTF-8; untouched strings keep the escapes that they came with"),
+    (
+        &["--stream", "--stream-errors"],
+        "split '.items[] | ...' reads a large document in little memory, and `tostream` gives jq's events",
+    ),
+    (&["--seq"], "drop the record separators first: tr -d '\\036' | jstage ..."),
+    (&["--unbuffered"], "leave it out: output is flushed whenever the input pauses"),
+    (&["-b", "--binary"], "leave it out: line ends are never translated"),
+    (&["--argfile"], "use --slurpfile NAME FILE, and $NAME[0]"),
+    (&["-i", "--in-place"], "jstage never overwrites an input: write to a new file, then move that"),
+];
+
+pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
+    let texts = Vec::from_iter(words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    let words = with_programs_protected(words, &texts);
+    let matches = Arguments::command().try_get_matches_from(words).map_err(|error| explain(error, &texts))?;
+    let mut command = Arguments::from_arg_matches(&matches)?.command;
+    let (options, program) = match &mut command {
+        Command::Filter(mode)
+        | Command::Transform(mode)
+        | Command::Split(mode)
+        | Command::Project(ProjectArguments { arguments: mode }) => {
+            (&mut mode.program_options, mode.program.as_deref().map(|program| program.to_string_lossy()))
+        }
+        Command::Run(run) => (&mut run.program_options, None),
+        _ => return Ok(command),
+    };
+    // A program may begin with `-`, so clap has taken an unknown option for one.
+    if let Some(option) = program.filter(|program| {
+        is_option(program) && texts.iter().take_while(|text| *text != "--").any(|text| text == program)
+    }) {
+        return Err(unknown_option(&option, &texts));
+    }
+    if let Some((name, matches)) = matches.subcommand()
+        && (options.args || options.jsonargs)
+    {
+        let flag = matches.index_of(if options.args { "args" } else { "jsonargs" });
+        let positionals =
+            ["program", "files"].into_iter().skip(usize::from(name == "run")).filter_map(|id| matches.indices_of(id));
+        options.trailing_arguments = positionals.flatten().filter(|&index| Some(index) > flag).count();
+    }
+    Ok(command)
+}
+
+/// `check` takes a list, where clap allows no value that begins with `-`. Such a program goes after `--`.
+fn with_programs_protected(words: &[OsString], texts: &[String]) -> Vec<OsString> {
+    let mut words = words.to_vec();
+    let is_program =
+        |text: &String| text.len() > 1 && text.starts_with('-') && !is_option(text) && text.parse::<f64>().is_err();
+    if texts.first().is_some_and(|command| command == "check")
+        && !texts.contains(&"--".into())
+        && let Some(position) = texts.iter().rposition(is_program)
+    {
+        let program = words.remove(position + 1);
+        words.extend(["--".into(), program]);
+    }
+    words
+}
+
+fn is_option(word: &str) -> bool {
+    let is_long = word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    is_long
+        || word.strip_prefix('-').is_some_and(|letters| {
+            letters.starts_with(char::is_alphabetic) && letters.chars().all(char::is_alphanumeric)
+        })
+}
+
+fn usage_error(text: String) -> clap::Error {
+    clap::Error::raw(ErrorKind::UnknownArgument, text + "\n").with_cmd(&Arguments::command())
+}
+
+fn advice_on(option: &str) -> Option<(&'static str, &'static str)> {
+    let is_meant = |name: &str| {
+        option.split('=').next() == Some(name)
+            || (name.len() == 2 && !option.starts_with("--") && option.contains(&name[1..]))
+    };
+    MISSING.iter().find_map(|(names, advice)| Some((*names.iter().find(|name| is_meant(name))?, *advice)))
+}
+
+fn unknown_option(option: &str, texts: &[String]) -> clap::Error {
+    // With a program in place, clap names the option and suggests a similar one.
+    let attempt = Arguments::command().try_get_matches_from(["jstage", &texts[0], ".", option]);
+    attempt.err().map_or_else(
+        || usage_error(format!("unexpected argument '{option}'; a program like it goes after `--`")),
+        |error| explain(error, texts),
+    )
+}
+
+fn explain(error: clap::Error, texts: &[String]) -> clap::Error {
+    let command = Arguments::command();
+    let is_command = |text: &String| command.find_subcommand(text).is_some() || text == "help";
+    let has_no_mode = matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument)
+        && !texts.first().is_some_and(is_command);
+    let is_slip = texts.first().is_some_and(|first| first.chars().all(char::is_alphabetic))
+        && error.get(ContextKind::SuggestedSubcommand).is_some();
+    if has_no_mode && !is_slip {
+        let mode = texts.iter().position(is_command);
+        let rest =
+            texts.iter().enumerate().filter(|(position, _)| Some(*position) != mode).map(|(_, text)| quoted(text));
+        let rest = Vec::from_iter(rest).join(" ");
+        return usage_error(match mode {
+            Some(mode) => format!("the command comes first:\n\n  jstage {} {rest}", texts[mode]),
+            None => format!(
+                "a mode comes first: filter, transform, split or project. The one that is most like jq is split:\n\n  jstage split {rest}"
+            ),
+        });
+    }
+    let option = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
+    match option.and_then(|option| advice_on(&option.to_string())) {
+        Some((option, advice)) => usage_error(format!("jstage has no {option}: {advice}")),
+        None => error,
+    }
+}
+
+/// A word as a shell needs it.
+pub fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty()
+        && word.chars().all(|character| character.is_alphanumeric() || "-_./=:,+@".contains(character));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+}

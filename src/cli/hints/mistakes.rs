@@ -1,0 +1,223 @@
+//! Mistakes in the shape of a program, each with the correction to try.
+
+use super::trial::Trial;
+use super::{Hint, paths};
+use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
+use crate::stage::{Mode, Path, Segment, reads_of};
+use crate::value::{Cause, Error, Kind, Value};
+
+/// Builtins that want an array, and so are reached for by those who expect all messages at once.
+const COMBINING: [&str; 13] = [
+    "map",
+    "add",
+    "sort",
+    "sort_by",
+    "group_by",
+    "unique",
+    "unique_by",
+    "min",
+    "max",
+    "min_by",
+    "max_by",
+    "first",
+    "last",
+];
+
+fn replaced(text: &str, span: &Span, replacement: &str) -> String {
+    [&text[..span.start], replacement, &text[span.end..]].concat()
+}
+
+/// Why the stage fails on `input`, if it does and that can be told.
+pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
+    let (stage, text) = (trial.stage, trial.stage.text.as_str());
+    let program = &stage.engine.program().filter(|_| !trial.succeeds(text, input))?.source.body;
+    let outcome = trial.run(text, input);
+    let offer = |kind: &str, advice: &str, corrected: String| {
+        trial.succeeds(&corrected, input).then(|| Hint::new(kind, advice).with_program(&corrected))
+    };
+    let samples = std::slice::from_ref(input);
+
+    let in_filter =
+        || filter_mistakes(program, text).into_iter().find_map(|(advice, corrected)| offer(advice, advice, corrected));
+    let wrong_path = || {
+        paths::for_program(stage, samples)
+            .filter(|(_, corrected)| trial.differs(corrected, samples))
+            .map(|(hint, _)| hint)
+    };
+    let holds_json = || {
+        offer(
+            "fromjson",
+            "that string holds JSON, which `fromjson` reads",
+            with_fromjson(program, text, outcome.as_ref().err()?)?,
+        )
+    };
+    let precedence = || {
+        regroupings(program, text)
+            .into_iter()
+            .filter(|corrected| reads_exist(corrected, samples))
+            .find_map(|corrected| offer("precedence", PRECEDENCE, corrected))
+    };
+    let combining = || {
+        let wants_array = matches!(&program.steps()[0].form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()))
+            || program.descendants().any(|part| matches!(&part.form, Form::Access { target, step: Step::Iterate | Step::Slice(..), .. } if matches!(target.form, Form::Identity)))
+            || program.descendants().any(|part| part.arguments_of("map").is_some());
+        let helps = outcome.is_err()
+            && wants_array
+            && input.kind() != Kind::Array
+            && trial.succeeds(text, &vec![input.clone()].into());
+        helps.then(|| {
+            Hint::new(
+                "combine",
+                "the program sees one message at a time: -s makes all of them one array, and --batch N each N",
+            )
+        })
+    };
+    (stage.mode == Mode::Filter)
+        .then(in_filter)
+        .flatten()
+        .or_else(holds_json)
+        .or_else(wrong_path)
+        .or_else(precedence)
+        .or_else(combining)
+        .or_else(|| match &outcome {
+            Ok(results) => wrong_results(stage.mode, text.trim(), results),
+            Err(error) => wrong_type(error),
+        })
+}
+
+fn filter_mistakes(program: &Expression, text: &str) -> Vec<(&'static str, String)> {
+    let mut found = Vec::new();
+    let (steps, condition) =
+        (program.steps(), |step: &Expression| Some(&text[step.arguments_of("select")?.first()?.span.clone()]));
+    let selects = steps.iter().rev().take_while(|step| condition(step).is_some()).count();
+    if let [first, ..] = &steps[steps.len() - selects..] {
+        let conditions = steps[steps.len() - selects..].iter().filter_map(condition);
+        let joined = Vec::from_iter(
+            conditions.map(|condition| if selects > 1 { format!("({condition})") } else { condition.into() }),
+        )
+        .join(" and ");
+        found.push((
+            "filter does the selecting itself: give it the condition, without `select`",
+            replaced(text, &(first.span.start..program.span.end), &joined),
+        ));
+    }
+    for part in program.descendants() {
+        if let Form::Binary(left, Operator::Assign, right) = &part.form {
+            found.push(("`=` assigns, and `==` compares", replaced(text, &(left.span.end..right.span.start), " == ")));
+        }
+    }
+    found
+}
+
+const PRECEDENCE: &str =
+    "`|` binds more loosely than comparisons, `and` and `or`, so all that follows it sees only its left side";
+
+/// The program with parentheses around a `|` and its nearest operands, in each way that might be meant.
+fn regroupings(program: &Expression, text: &str) -> Vec<String> {
+    fn leftmost(expression: &Expression) -> &Expression {
+        if let Form::Binary(left, ..) = &expression.form { leftmost(left) } else { expression }
+    }
+    fn rightmost(expression: &Expression) -> &Expression {
+        if let Form::Binary(.., right) = &expression.form { rightmost(right) } else { expression }
+    }
+    let is_operation = |step: &Expression| matches!(step.form, Form::Binary(..));
+    let mut found = Vec::new();
+    for steps in program.descendants().filter(|part| part.steps().len() > 1).map(Expression::steps).take(8) {
+        for (first, last) in (1..steps.len().min(8)).flat_map(|last| (0..last).map(move |first| (first, last))) {
+            if is_operation(&steps[first]) || is_operation(&steps[last]) {
+                let span = rightmost(&steps[first]).span.start..leftmost(&steps[last]).span.end;
+                found.push(replaced(text, &span, &format!("({})", &text[span.clone()])));
+            }
+        }
+    }
+    found
+}
+
+fn reads_exist(text: &str, samples: &[Value]) -> bool {
+    syntax::parse(text)
+        .is_ok_and(|source| reads_of(&source.body).iter().all(|path| paths::exists(&path.segments, samples)))
+}
+
+/// `.payload | .t > 30 and .topic == "a"`, where `.topic` is in the message and not in the payload.
+pub fn pipe_hides_field(trial: &Trial, samples: &[Value]) -> Option<Hint> {
+    let program = &trial.stage.engine.program().filter(|_| !trial.stage.watch.unseen().is_empty())?.source.body;
+    let works = |corrected: &String| {
+        reads_exist(corrected, samples) && samples.iter().all(|sample| trial.succeeds(corrected, sample))
+    };
+    let corrected = regroupings(program, &trial.stage.text).into_iter().find(works)?;
+    Some(Hint::new("precedence", PRECEDENCE).with_program(&corrected))
+}
+
+fn with_fromjson(program: &Expression, text: &str, error: &Error) -> Option<String> {
+    Value::parse(&error.subject()?.as_bytes()?).ok().filter(Value::is_container)?;
+    let target_of =
+        |part: &Expression| if let Form::Access { target, .. } = &part.form { Some(target.span.clone()) } else { None };
+    let failed = program.descendants().filter(|part| Some(&part.span) == error.site().as_ref()).last()?;
+    let Some(target) = target_of(failed).filter(|target| text[target.clone()].len() > 1) else {
+        return Some(replaced(text, &failed.span, &format!("fromjson | {}", &text[failed.span.clone()])));
+    };
+    let mut same = Vec::from_iter(
+        program.descendants().filter_map(target_of).filter(|other| text[other.clone()] == text[target.clone()]),
+    );
+    same.sort_by_key(|span| span.start);
+    Some(same.iter().rfold(text.into(), |corrected: String, span| {
+        replaced(&corrected, span, &format!("({} | fromjson)", &text[target.clone()]))
+    }))
+}
+
+fn wrong_results(mode: Mode, text: &str, results: &[Value]) -> Option<Hint> {
+    let hint = |advice: &str| Hint::new("results", advice);
+    Some(match (mode, results) {
+        (Mode::Filter, [only]) if only.is_null() => {
+            hint("null is not false; to drop the messages that lack the value, say so")
+                .with_program(&format!("({text}) // false"))
+        }
+        (Mode::Filter, [_]) => hint("compare the value with something; to write it instead, use transform"),
+        (Mode::Filter, _) => {
+            hint("make one answer of them, with `any` or `all`").with_program(&format!("any({text}; .)"))
+        }
+        (_, []) => hint("to drop such messages, run the same program with split"),
+        _ => hint("to write each value, run the same program with split; to keep them together, make an array")
+            .with_program(&format!("[{text}]")),
+    })
+}
+
+fn wrong_type(error: &Error) -> Option<Hint> {
+    let Cause::Described(text, operands) = error.cause() else { return None };
+    let kinds = Vec::from_iter(operands.iter().map(Value::kind));
+    let advice = match kinds[..] {
+        [Kind::Null] if text.starts_with("Cannot iterate") => {
+            "if the value may be absent, iterate with `[]?`, or give it a default with `// []`"
+        }
+        [Kind::Array, Kind::String] if text.starts_with("Cannot index") => {
+            "that is an array: put `[]` before the key for every element, or `[0]` for the first"
+        }
+        [Kind::String, Kind::Number] | [Kind::Number, Kind::String] if text.contains("cannot be") => {
+            "convert one of the two, with `tonumber` or `tostring`"
+        }
+        _ if error.subject()?.is_null() => {
+            "the value is null, which is what an absent field gives; `//` supplies a default"
+        }
+        _ => return None,
+    };
+    Some(Hint::new(advice, advice))
+}
+
+/// `.payload |= .values[]`, which keeps the first value where one message per value was meant.
+pub fn update_does_not_split(trial: &Trial, samples: &[Value]) -> Option<Hint> {
+    let text = &trial.stage.text;
+    let count = |program: &str, sample: &Value| trial.run(program, sample).map_or(0, |results| results.len());
+    trial.stage.engine.program().filter(|_| trial.stage.mode == Mode::Split)?.source.body.steps().iter().find_map(
+        |step| {
+            let Form::Binary(place, Operator::Update, values) = &step.form else { return None };
+            Path::of(place).ok().filter(|path| !path.segments.contains(&Segment::Each))?;
+            let (place, values) = (&text[place.span.clone()], &text[values.span.clone()]);
+            let corrected = replaced(text, &step.span, &format!("{place} = ({place} | {values})"));
+            let splits = samples.iter().any(|sample| count(&corrected, sample) > count(text, sample));
+            splits.then(|| {
+                Hint::new("update", "`|=` keeps only the first of its values; `=` makes one message of each")
+                    .with_program(&corrected)
+            })
+        },
+    )
+}

@@ -1,0 +1,113 @@
+//! Hints for the mistakes that pipeline authors make most.
+//!
+//! A hint needs evidence from the data: a correction is tried on a message that was kept as a sample,
+//! and offered only if it does better. None of this runs until a message has failed or the run has ended.
+
+mod mistakes;
+mod paths;
+mod trial;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use trial::Trial;
+
+use crate::definition::Pipeline;
+use crate::program::Options;
+use crate::stage::{Counts, Mode, Stage};
+use crate::stream::{Failure, Totals};
+use crate::value::Value;
+
+#[derive(Clone)]
+pub struct Hint {
+    /// Each kind is given once per run.
+    kind: String,
+    pub text: String,
+    pub help: Option<String>,
+}
+
+impl Hint {
+    fn new(kind: &str, text: impl Into<String>) -> Hint {
+        Hint { kind: kind.into(), text: text.into(), help: None }
+    }
+
+    fn with_program(self, program: &str) -> Hint {
+        Hint { help: Some(format!("try: {}", program.trim())), ..self }
+    }
+}
+
+pub struct Hints {
+    pipeline: Arc<Pipeline>,
+    options: Options,
+    given: Mutex<Vec<String>>,
+}
+
+impl Hints {
+    pub fn new(pipeline: Arc<Pipeline>, options: Options) -> Hints {
+        Hints { pipeline, options, given: Mutex::default() }
+    }
+
+    fn not_yet_given(&self, hints: impl IntoIterator<Item = Hint>) -> Vec<Hint> {
+        let mut given = self.given.lock().unwrap_or_else(PoisonError::into_inner);
+        hints
+            .into_iter()
+            .filter(|hint| !given.contains(&hint.kind) && (given.push(hint.kind.clone()), true).1)
+            .collect()
+    }
+
+    pub fn on_failure(&self, failure: &Failure) -> Vec<Hint> {
+        self.not_yet_given(failure.hint.map(|text| Hint::new(text, text)).or_else(|| self.explain(failure)))
+    }
+
+    fn explain(&self, failure: &Failure) -> Option<Hint> {
+        let (position, (first, sample)) = failure.stage.zip(failure.sample.as_ref())?;
+        let stage = self.pipeline.stages.get(position)?;
+        let messages = trial::outputs(&self.pipeline.stages[*first..position], Value::parse(sample.as_bytes()).ok()?);
+        if let Some(at) = stage.at.as_ref().filter(|_| failure.site.is_none())
+            && let Some(message) = messages.iter().find(|message| at.find(message).is_none())
+        {
+            return paths::for_place(at, message);
+        }
+        let trial = Trial { stage, options: &self.options };
+        let mut inputs = messages
+            .iter()
+            .filter_map(|message| stage.at.as_ref().map_or(Some(message.clone()), |at| at.find(message)));
+        match stage.engine.program() {
+            Some(_) => inputs.find_map(|input| mistakes::explain(&trial, &input)),
+            // Another system's engine cannot be tried, but what its program reads is known.
+            None => paths::for_program(stage, &Vec::from_iter(inputs)).map(|(hint, _)| hint),
+        }
+    }
+
+    /// For mistakes that make nothing fail.
+    pub fn at_end(&self, totals: &Totals) -> Vec<Hint> {
+        let stages = self.pipeline.stages.iter().zip(&totals.stages).filter(|(_, counts)| counts.received > 0);
+        let hints = stages.flat_map(|(stage, counts)| {
+            let prefix = if self.pipeline.names_stages { format!("stage `{}`: ", stage.name) } else { String::new() };
+            self.silent_mistakes(stage, counts)
+                .into_iter()
+                .map(move |hint| Hint { text: format!("{prefix}{}", hint.text), ..hint })
+        });
+        self.not_yet_given(hints)
+    }
+
+    fn silent_mistakes(&self, stage: &Stage, counts: &Counts) -> Vec<Hint> {
+        let samples = stage.watch.samples();
+        if stage.mode == Mode::Project {
+            return paths::for_projection(stage, &samples);
+        }
+        // A filter that told messages apart is doing its job, and failures have had their own hints.
+        if samples.is_empty()
+            || counts.failed == counts.received
+            || (stage.mode == Mode::Filter && counts.passed > 0 && counts.dropped > 0)
+        {
+            return Vec::new();
+        }
+        let trial = Trial { stage, options: &self.options };
+        let is_plausible = |(_, corrected): &(Hint, String)| {
+            stage.mode == Mode::Filter || counts.passed == 0 || trial.differs(corrected, &samples)
+        };
+        let wrong_path = mistakes::pipe_hides_field(&trial, &samples)
+            .or_else(|| paths::for_program(stage, &samples).filter(is_plausible).map(|(hint, _)| hint));
+        wrong_path.into_iter().chain(mistakes::update_does_not_split(&trial, &samples)).collect()
+    }
+}

@@ -1,0 +1,265 @@
+//! Arguments resolved once into everything that a run needs. Nothing below this sees clap.
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use same_file::Handle;
+
+use super::arguments::{
+    Command, DisplayOptions, ModeArguments, ProgramOptions, RunArguments, StageOptions, StreamOptions,
+};
+use super::console::uses_color;
+use crate::definition::{Location, Pipeline, Recipe, Request, SchemaName};
+use crate::format::{Encoding, Format, Reading, decode_all};
+use crate::program::{Options, Program, read_text};
+use crate::stage::{Batch, Mode};
+use crate::stream::{From, Input, Settings};
+use crate::value::print::Style;
+use crate::value::{Object, Value};
+
+pub struct Job {
+    pub pipeline: Pipeline,
+    pub inputs: Vec<Input>,
+    pub settings: Settings,
+    /// What the programs were compiled with, so that hints can compile corrected ones.
+    pub options: Options,
+    pub display: DisplayOptions,
+    pub gates_on_result: bool,
+    pub shows_stats: bool,
+}
+
+impl Job {
+    /// For the modes and `run`.
+    pub fn new(command: Command) -> Result<Job> {
+        match command {
+            Command::Filter(arguments) => Job::of_mode(Mode::Filter, arguments),
+            Command::Transform(arguments) => Job::of_mode(Mode::Transform, arguments),
+            Command::Split(arguments) => Job::of_mode(Mode::Split, arguments),
+            Command::Project(project) => Job::of_mode(Mode::Project, project.arguments),
+            Command::Run(arguments) => Job::of_definition(arguments),
+            _ => bail!("this command runs no messages"),
+        }
+    }
+
+    fn of_mode(
+        mode: Mode,
+        ModeArguments { program, files, stage, program_options, stream }: ModeArguments,
+    ) -> Result<Job> {
+        ensure!(!stream.all || mode == Mode::Filter, "--all goes with filter only");
+        ensure!(
+            !stream.partial || mode == Mode::Split || program_options.target.is_some(),
+            "--partial goes with split only"
+        );
+        let mut files = Vec::from_iter(program.into_iter().chain(files));
+        let program = stage.from_file.is_none().then(|| files.remove(0));
+        let mut request = request(&program_options, &mut files)?;
+        let recipe = recipe(mode, program, &stage, &mut request)?;
+        let pipeline = Pipeline::of_recipe(recipe, &with_stream_options(request.clone(), &stream));
+        Job::assemble(
+            pipeline,
+            request.options,
+            files,
+            stream,
+            other_inputs(&program_options).chain(stage.from_file).collect(),
+        )
+    }
+
+    fn of_definition(
+        RunArguments { definition, mut files, choice, emit, program_options, stream }: RunArguments,
+    ) -> Result<Job> {
+        let request =
+            Request { stage: choice.only_stage, skip: choice.skip, emit, ..request(&program_options, &mut files)? };
+        let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
+        let is_filter = pipeline.stages.iter().all(|stage| stage.mode == Mode::Filter);
+        ensure!(!stream.all || is_filter, "--all goes with filter stages only");
+        ensure!(
+            !pipeline.reads_no_input || files.is_empty(),
+            "the task has no placeholders, so it reads no input: leave out the files"
+        );
+        Job::assemble(
+            pipeline,
+            request.options,
+            files,
+            stream,
+            other_inputs(&program_options).chain([definition]).collect(),
+        )
+    }
+
+    fn assemble(
+        pipeline: Pipeline,
+        options: Options,
+        files: Vec<OsString>,
+        stream: StreamOptions,
+        other_inputs: Vec<PathBuf>,
+    ) -> Result<Job> {
+        let mut inputs = Vec::from_iter(
+            files.into_iter().map(|file| if file == "-" { Input::Standard } else { Input::File(file.into()) }),
+        );
+        if inputs.is_empty() {
+            inputs.push(Input::Standard);
+        }
+        if let Some(rejects) = &stream.rejects {
+            ensure_no_input(
+                "--rejects",
+                rejects,
+                inputs.iter().cloned().chain(other_inputs.into_iter().map(Input::File)),
+            )?;
+        }
+        let reads_inputs =
+            pipeline.stages.iter().any(|stage| stage.engine.program().is_some_and(Program::reads_inputs));
+        let usual = Settings::default();
+        let settings = Settings {
+            from: stream
+                .from
+                .or(stream.raw_input.then_some(Format::Text).or(pipeline.input_format).map(From::Format))
+                .unwrap_or_default(),
+            reading: Reading {
+                max_message_size: stream.max_message_size.unwrap_or(usual.reading.max_message_size),
+                keeps_line_ends: stream.raw_input && stream.slurp,
+                transcoder: pipeline.transcoder(),
+                ..Reading::default()
+            },
+            encoding: Some(pipeline.encoding.unwrap_or(encoding(&stream)?)).filter(|_| !stream.quiet),
+            null_input: stream.null_input || pipeline.reads_no_input,
+            slurps_inputs: batch(&stream).filter(|_| stream.null_input),
+            partial: stream.partial || pipeline.writes_on_failure(),
+            stops_on_error: stream.stops_on_error.unwrap_or(stream.slurp || reads_inputs),
+            max_results: stream.max_count,
+            reports_dropped: stream.all,
+            rejects: stream.rejects,
+            trace: stream.trace,
+            threads: stream.threads.map(usize::from),
+            timeout: stream.timeout,
+            max_outputs: stream.max_outputs.unwrap_or(usual.max_outputs),
+            ..usual
+        };
+        let display = DisplayOptions { redact: stream.display.redact || pipeline.is_sensitive, ..stream.display };
+        Ok(Job {
+            pipeline,
+            inputs,
+            settings,
+            options,
+            display,
+            gates_on_result: stream.exit_status,
+            shows_stats: stream.stats,
+        })
+    }
+}
+
+fn batch(stream: &StreamOptions) -> Option<Batch> {
+    let all = if stream.raw_input { Batch::Text } else { Batch::All };
+    stream.batch.map(|size| Batch::Of(size.get())).or(stream.slurp.then_some(all))
+}
+
+fn with_stream_options(mut request: Request, stream: &StreamOptions) -> Request {
+    request.options.trace = stream.trace;
+    Request {
+        batch: batch(stream).filter(|_| !stream.null_input),
+        has_output_format: stream.to.is_some() || stream.pretty,
+        ..request
+    }
+}
+
+fn encoding(stream: &StreamOptions) -> Result<Encoding> {
+    let (format, raw) = (stream.to.unwrap_or_default(), stream.raw_output || stream.join_output || stream.raw_output0);
+    ensure!(!raw || format != Format::Cbor, "raw output does not go with --to cbor");
+    let color = uses_color(stream.display.color, || std::io::stdout().is_terminal());
+    let terminator = if stream.raw_output0 { Some(0) } else { Some(b'\n').filter(|_| !stream.join_output) };
+    Ok(Encoding {
+        format,
+        style: Style { pretty: stream.pretty, sort_keys: stream.sort_keys, color, canonical: false },
+        raw,
+        terminator,
+    })
+}
+
+/// The stage of a mode command. `program` is `None` if it is in a file.
+pub fn recipe(mode: Mode, program: Option<OsString>, stage: &StageOptions, request: &mut Request) -> Result<Recipe> {
+    let text = match (&stage.from_file, program) {
+        (Some(path), _) => {
+            request.options.folder = path.parent().unwrap_or(Path::new("")).into();
+            read(path)?
+        }
+        (None, program) => {
+            program.unwrap_or_default().into_string().map_err(|_| anyhow!("the program is not UTF-8"))?
+        }
+    };
+    let location = stage.from_file.as_ref().map(|path| Location { file: path.display().to_string(), line: 1 });
+    Ok(Recipe {
+        at: stage.at.clone(),
+        into: stage.into.clone(),
+        location,
+        is_verbatim: true,
+        ..Recipe::new(mode, text)
+    })
+}
+
+fn read(path: impl AsRef<Path>) -> Result<String> {
+    read_text(path.as_ref()).with_context(|| format!("cannot read {}", path.as_ref().display()))
+}
+
+/// Takes the values of `--args` off the end of `files`.
+pub fn request(options: &ProgramOptions, files: &mut Vec<OsString>) -> Result<Request> {
+    // The value is not quoted, since secrets are passed this way.
+    let json = |what: &str, text: &str| {
+        Value::parse(text.as_bytes()).map_err(|fault| anyhow!("{what} is not JSON: {}", fault.describe(text)))
+    };
+    let slurp = |path: &str| {
+        let format = Format::of_file(path.as_ref());
+        let bytes = if format == Format::Cbor {
+            std::fs::read(path).with_context(|| format!("cannot read {path}"))?
+        } else {
+            read(path)?.into()
+        };
+        decode_all(format, bytes).map(Value::from).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))
+    };
+    let mut named = Object::default();
+    let mut define = |pairs: &[String], value: &dyn Fn(&str, &str) -> Result<Value>| {
+        pairs
+            .chunks(2)
+            .try_for_each(|pair| value(&pair[0], &pair[1]).map(|value| named.insert(pair[0].as_str().into(), value)))
+    };
+    define(&options.arg, &|_, text| Ok(text.into()))?;
+    define(&options.argjson, &|name, text| json(&format!("the value of --argjson {name}"), text))?;
+    define(&options.slurpfile, &|_, path| slurp(path))?;
+    define(&options.rawfile, &|_, path| read(path).map(Value::from))?;
+
+    let trailing = files.split_off(files.len().saturating_sub(options.trailing_arguments));
+    let texts = trailing.iter().map(|argument| argument.to_string_lossy());
+    let positional =
+        texts.map(|text| if options.jsonargs { json("a value of --jsonargs", &text) } else { Ok(Value::from(&*text)) });
+    let all = Value::record([("positional", positional.collect::<Result<Value>>()?), ("named", named.clone().into())]);
+    let variables =
+        named.iter().map(|(name, value)| (name.as_str().unwrap_or_default().into(), value.to_string().into()));
+    let variables = [("ARGS".into(), all.to_string().into())].into_iter().chain(variables).collect();
+    Ok(Request {
+        target: options.target,
+        options: Options { variables, library: options.library_path.clone(), ..Options::default() },
+        schema: options.schema.clone().map(SchemaName::new),
+        ..Request::default()
+    })
+}
+
+fn other_inputs(options: &ProgramOptions) -> impl Iterator<Item = PathBuf> {
+    let named = options.slurpfile.chunks(2).chain(options.rawfile.chunks(2)).map(|pair| PathBuf::from(&pair[1]));
+    named.chain(options.schema.clone().map(|schema| SchemaName::new(schema).file))
+}
+
+/// Refuses an output file that is one of the inputs, under any name.
+pub fn ensure_no_input(option: &str, output: &Path, inputs: impl IntoIterator<Item = Input>) -> Result<()> {
+    // Only plain files are opened here: opening a named pipe would wait for its writer.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let output_handle = open(output);
+    for input in inputs {
+        let is_same = match &input {
+            Input::File(path) if output_handle.is_none() => path == output && !path.exists(),
+            Input::File(path) => open(path) == output_handle,
+            Input::Standard => output_handle.is_some() && Handle::stdin().ok() == output_handle,
+            Input::Memory { .. } => false,
+        };
+        ensure!(!is_same, "{option} {} would write to the input {}", output.display(), input.name());
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! The command line: arguments in, diagnostics and a status out.
+
+mod arguments;
+mod check;
+mod console;
+mod habits;
+mod hints;
+mod job;
+mod manual;
+mod report;
+mod run;
+mod status;
+mod suite;
+mod summary;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use arguments::Command;
+use console::Console;
+use status::Status;
+
+use crate::definition::Finding;
+
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    let outcome = match habits::parse(&arguments) {
+        Ok(command) => execute(command),
+        Err(answer) if answer.use_stderr() => answer.print().map(|()| Status::Usage).or(Ok(Status::Usage)),
+        Err(answer) => finish_output(answer.print()),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        Console::standard(clap::ColorChoice::Auto).finding(&Finding::invalid(format!("{error:#}")));
+        Status::Usage
+    });
+    status.into()
+}
+
+fn execute(command: Command) -> anyhow::Result<Status> {
+    match command {
+        Command::Check(arguments) => check::check(arguments),
+        Command::Test(arguments) => suite::test(arguments),
+        Command::Completions { shell } => print(&manual::completions(shell)),
+        Command::Man => print(&manual::page()?),
+        streaming => run::run(job::Job::new(streaming)?),
+    }
+}
+
+fn print(bytes: &[u8]) -> anyhow::Result<Status> {
+    finish_output(std::io::stdout().write_all(bytes))
+}
+
+/// A closed pipe is a normal end.
+fn finish_output(written: std::io::Result<()>) -> anyhow::Result<Status> {
+    match written.and_then(|()| std::io::stdout().flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
+        _ => Ok(Status::Success),
+    }
+}

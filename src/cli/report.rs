@@ -1,0 +1,186 @@
+//! What the user sees during a run: failures, warnings, traces and progress.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use annotate_snippets::Level;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::{Console, Diagnostic, harmless, harmless_lines};
+use super::hints::Hints;
+use crate::definition::Pipeline;
+use crate::program::syntax::Span;
+use crate::stream::{Failure, Notice, Origin, Reporter};
+
+/// After this many, failures are reported at most once per interval.
+const FREE_REPORTS: u64 = 20;
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+/// A run that is over sooner shows no progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
+/// The widest step that a trace aligns its values after.
+const STEP_WIDTH: usize = 40;
+
+pub struct Report {
+    console: Console,
+    pipeline: Arc<Pipeline>,
+    hints: Arc<Hints>,
+    redacts: bool,
+    quotes_data: bool,
+    reported: u64,
+    left_out: u64,
+    last_report: Instant,
+    /// The program is shown once for each place in it that fails.
+    shown_sites: Vec<(usize, Span)>,
+    /// When the run began and how much it will read, if progress is to be shown.
+    progress: Option<(Instant, Option<u64>)>,
+    bar: Option<ProgressBar>,
+}
+
+impl Report {
+    pub fn new(
+        console: Console,
+        pipeline: Arc<Pipeline>,
+        hints: Arc<Hints>,
+        redacts: bool,
+        quotes_data: bool,
+    ) -> Report {
+        let (last_report, shown_sites) = (Instant::now(), Vec::new());
+        Report {
+            console,
+            pipeline,
+            hints,
+            redacts,
+            quotes_data,
+            reported: 0,
+            left_out: 0,
+            last_report,
+            shown_sites,
+            progress: None,
+            bar: None,
+        }
+    }
+
+    pub fn show_progress(&mut self, total: Option<u64>) {
+        self.progress = Some((Instant::now(), total));
+    }
+
+    fn print(&self, text: &str) {
+        self.bar.as_ref().map_or_else(|| self.console.print(text), |bar| bar.suspend(|| self.console.print(text)));
+    }
+
+    fn say(&self, level: Level, title: String) {
+        self.print(&self.console.render(Diagnostic { level, title, snippet: None, footers: Vec::new() }));
+    }
+
+    fn count_left_out(&mut self) {
+        match std::mem::take(&mut self.left_out) {
+            0 => {}
+            count => self.say(Level::NOTE, format!("{count} more failed and are not shown; --rejects keeps them all")),
+        }
+    }
+
+    fn failure(&mut self, failure: &Failure) {
+        self.count_left_out();
+        (self.reported, self.last_report) = (self.reported + 1, Instant::now());
+        let stage = failure.stage.and_then(|position| self.pipeline.stages.get(position));
+        let site = failure.stage.zip(failure.site.clone()).filter(|site| !self.shown_sites.contains(site));
+        self.shown_sites.extend(site.clone());
+        let excerpt = failure.excerpt.as_ref().filter(|_| self.quotes_data);
+        let snippet = match (stage.zip(site), excerpt) {
+            (Some((stage, (_, span))), _) => Some((stage.text.as_str(), vec![span], 1)),
+            (_, Some((text, offset))) => {
+                Some((text.as_str(), std::iter::once(*offset..offset + 1).collect(), failure.origin.line))
+            }
+            _ => None,
+        };
+        let mut footers = Vec::from_iter(
+            failure.subject.iter().filter(|_| self.quotes_data).map(|value| (Level::NOTE, format!("it met {value}"))),
+        );
+        footers.extend(
+            self.hints
+                .on_failure(failure)
+                .into_iter()
+                .flat_map(|hint| [hint.text].into_iter().chain(hint.help))
+                .map(|text| (Level::HELP, text)),
+        );
+        let title = title(failure, &self.pipeline, self.redacts);
+        self.print(&self.console.render(Diagnostic { level: Level::ERROR, title, snippet, footers }));
+    }
+
+    fn trace(&self, origin: &Origin, steps: &[(String, String, &'static str)]) {
+        let shorten = |step: &str| {
+            let step = harmless(&Vec::from_iter(step.split_whitespace()).join(" "));
+            if step.chars().count() <= STEP_WIDTH {
+                step
+            } else {
+                String::from_iter(step.chars().take(STEP_WIDTH - 3)) + "..."
+            }
+        };
+        let rows =
+            Vec::from_iter(steps.iter().map(|(step, value, kind)| {
+                (shorten(step), if self.redacts { kind.to_string() } else { harmless(value) })
+            }));
+        let width = rows.iter().map(|(step, _)| step.chars().count()).max().unwrap_or(0);
+        let lines = rows.iter().map(|(step, value)| format!("  {step:width$}  {value}\n"));
+        self.print(&format!("trace {}\n{}", harmless(&origin.to_string()), String::from_iter(lines)));
+    }
+
+    fn advance(&mut self, bytes: u64) {
+        let total = self.progress.and_then(|(_, total)| total);
+        let bar = self.bar.get_or_insert_with(|| {
+            let layout = if total.is_some() {
+                "{wide_bar} {decimal_bytes}/{decimal_total_bytes} {eta} left"
+            } else {
+                "{spinner} {decimal_bytes} read"
+            };
+            let style = ProgressStyle::with_template(layout).unwrap_or_else(|_| ProgressStyle::default_bar());
+            total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style).with_position(bytes)
+        });
+        bar.set_position(bytes);
+    }
+}
+
+/// The first line of a failure's report.
+pub fn title(failure: &Failure, pipeline: &Pipeline, redacts: bool) -> String {
+    let stage = failure.stage.and_then(|position| pipeline.stages.get(position));
+    let stage =
+        stage.filter(|_| pipeline.names_stages).map(|stage| format!("stage `{}`: ", stage.name)).unwrap_or_default();
+    let others = if failure.messages > 1 { format!(" and {} more", failure.messages - 1) } else { String::new() };
+    format!("{}{others}: {stage}{}", failure.origin, if redacts { &failure.redacted } else { &failure.text })
+}
+
+impl Reporter for Report {
+    fn wants(&mut self, notice: &Notice) -> bool {
+        match notice {
+            Notice::Failed(failure)
+                if self.reported >= FREE_REPORTS && self.last_report.elapsed() < REPORT_INTERVAL =>
+            {
+                self.left_out += failure.messages;
+                false
+            }
+            Notice::Progress(_) => self.progress.is_some_and(|(began, _)| began.elapsed() > PROGRESS_DELAY),
+            _ => true,
+        }
+    }
+
+    fn show(&mut self, notice: Notice) {
+        match notice {
+            Notice::Failed(failure) => self.failure(failure),
+            Notice::Dropped(origin) => self.print(&format!("{}: does not pass\n", harmless(&origin.to_string()))),
+            Notice::Warning(origin, text) => self.say(Level::WARNING, format!("{origin}: {text}")),
+            Notice::Trouble(reason) => self.say(Level::ERROR, reason.into()),
+            Notice::Printed { redacted, .. } if self.redacts => self.print(redacted),
+            Notice::Printed { text, .. } if self.console.is_terminal => self.print(&harmless_lines(text)),
+            Notice::Printed { text, .. } => self.print(text),
+            Notice::Trace(origin, steps) => self.trace(origin, steps),
+            Notice::Progress(bytes) => self.advance(bytes),
+        }
+    }
+}
+
+impl Drop for Report {
+    fn drop(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.count_left_out();
+    }
+}

@@ -1,0 +1,41 @@
+//! The exit statuses.
+
+use std::process::ExitCode;
+
+use crate::definition::Severity;
+
+/// Where several apply, the later wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success,
+    GateFailed,
+    MessageFailed,
+    Refused,
+    Usage,
+    Halted(i32),
+    Signalled(usize),
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(match status {
+            Status::Success => 0,
+            Status::GateFailed => 1,
+            Status::Usage => 2,
+            Status::Refused => 3,
+            Status::MessageFailed => 5,
+            Status::Halted(status) => status as u8,
+            Status::Signalled(signal) => 128 + signal as u8,
+        })
+    }
+}
+
+impl From<Severity> for Status {
+    fn from(severity: Severity) -> Status {
+        match severity {
+            Severity::Note => Status::Success,
+            Severity::Refused => Status::Refused,
+            Severity::Invalid => Status::Usage,
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! One case. Its keys become a command line, so it runs exactly as that command would.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+
+use super::difference;
+use crate::cli::console::Console;
+use crate::cli::job::Job;
+use crate::cli::{habits, report};
+use crate::definition::{Finding, Findings, Location, Node, Pipeline};
+use crate::format::{Format, decode_all};
+use crate::stream::{self, From, Input, Notice, Reporter, Settings};
+use crate::value::{Kind, Value};
+
+const COMMANDS: [&str; 5] = ["filter", "transform", "split", "project", "run"];
+const OWN_KEYS: [&str; 6] = ["name", "input", "input_file", "expect", "expect_file", "fails"];
+/// The options that bear on results, and those of them that name files.
+const OPTIONS: [&str; 19] = [
+    "at",
+    "into",
+    "batch",
+    "target",
+    "stage",
+    "skip",
+    "emit",
+    "from",
+    "slurp",
+    "null_input",
+    "raw_input",
+    "partial",
+    "on_error",
+    "max_count",
+    "timeout",
+    "max_outputs",
+    "max_message_size",
+    "arg",
+    "argjson",
+];
+const FILE_OPTIONS: [&str; 4] = ["schema", "library_path", "slurpfile", "rawfile"];
+
+pub struct Case {
+    pub name: String,
+    pub location: Location,
+    /// Every file that it reads.
+    pub files: Vec<PathBuf>,
+    job: Job,
+    expected: Option<Vec<Value>>,
+    /// A piece of the error that it must fail with.
+    fails: Option<String>,
+}
+
+impl Case {
+    pub fn read(node: &Node, findings: &mut Findings) -> Option<Case> {
+        let is_clean = node.allow_only(&[&COMMANDS[..], &OWN_KEYS, &OPTIONS, &FILE_OPTIONS].concat(), findings);
+        is_clean.then(|| findings.take(Case::new(node))).flatten()
+    }
+
+    fn new(node: &Node) -> Result<Case, Finding> {
+        node.expect(Kind::Object)?;
+        let mut files = Vec::new();
+        let command = habits::parse(&command_line(node, &mut files)?);
+        let command = command.map_err(|error| {
+            node.invalid(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+        })?;
+        let mut job = Job::new(command).map_err(|error| node.invalid(format!("{error:#}")))?;
+
+        let input_file = file(node, "input", &mut files)?;
+        let memory = |text: String| Input::Memory { name: "input".into(), bytes: text.into() };
+        job.inputs = vec![match (input_file, node.get("input")) {
+            (Some(path), _) => Input::File(path),
+            (_, Some(text)) if text.value.kind() == Kind::String => memory(text.text()?),
+            (_, Some(messages)) => {
+                job.settings.from = From::Format(Format::Json);
+                memory(messages.list()?.iter().map(|message| format!("{}\n", message.value)).collect())
+            }
+            _ if job.settings.null_input || node.get("fails").is_some() => memory(String::new()),
+            _ => return Err(node.invalid("the case has no `input` or `input_file`")),
+        }];
+        let expected = match (file(node, "expect", &mut files)?, node.get("expect")) {
+            (Some(path), _) => Some(read_messages(path).map_err(|cause| node.invalid(cause))?),
+            (_, Some(expected)) => Some(expected.list()?.into_iter().map(|result| result.value).collect()),
+            _ => None,
+        };
+        let fails = node
+            .get("fails")
+            .map(|fails| if fails.value == true.into() { Ok(String::new()) } else { fails.text() })
+            .transpose()?;
+        if expected.is_none() && fails.is_none() {
+            return Err(node.invalid("the case has no `expect`, `expect_file` or `fails`, so it would test nothing"));
+        }
+        let name = node
+            .get("name")
+            .map_or_else(|| Ok(format!("case {}", node.key().parse().unwrap_or(0) + 1)), |name| name.text())?;
+        Ok(Case { name, location: node.location(), files, job, expected, fails })
+    }
+
+    /// What is wrong with the outcome.
+    pub fn run(self, redacts: bool) -> Vec<String> {
+        let redacts = redacts || self.job.display.redact;
+        let (results, errors) = outcome(self.job);
+        let mut complaints = Vec::new();
+        if !self.fails.as_ref().is_some_and(|piece| errors.iter().any(|(text, _)| text.contains(piece))) {
+            complaints.extend(self.fails.iter().map(|piece| {
+                format!(
+                    "expected a failure{}",
+                    if redacts || piece.is_empty() { String::new() } else { format!(" with: {piece}") }
+                )
+            }));
+            complaints
+                .extend(errors.into_iter().take(10).map(|(text, redacted)| if redacts { redacted } else { text }));
+        }
+        complaints.extend(self.expected.iter().flat_map(|expected| difference::between(expected, &results, redacts)));
+        complaints
+    }
+}
+
+/// The path under `{key}_file`, which stands in place of `key`.
+fn file(node: &Node, key: &str, files: &mut Vec<PathBuf>) -> Result<Option<PathBuf>, Finding> {
+    let Some(member) = node.get(&format!("{key}_file")) else { return Ok(None) };
+    let path = node.resolve(&member.text()?);
+    if node.get(key).is_some() {
+        return Err(member.invalid(format!("a case has `{key}` or `{key}_file`, not both")));
+    }
+    path.metadata().map_err(|error| member.invalid(format!("cannot read {}: {error}", path.display())))?;
+    files.push(path.clone());
+    Ok(Some(path))
+}
+
+fn command_line(node: &Node, files: &mut Vec<PathBuf>) -> Result<Vec<OsString>, Finding> {
+    let commands = Vec::from_iter(COMMANDS.iter().filter_map(|command| node.get(command)));
+    let [command] = &commands[..] else {
+        return Err(node.invalid("a case has exactly one of filter, transform, split, project and run"));
+    };
+    // Results are compared as values, whatever format a codec would emit them in.
+    let mut words = Vec::from_iter(["jstage", &command.key(), "--to=json", "--color=never"].map(OsString::from));
+    for option in OPTIONS.iter().chain(&FILE_OPTIONS).filter_map(|key| node.get(key)) {
+        let (key, flag) = (option.key(), format!("--{}", option.key().replace('_', "-")));
+        let mut word = |value: &Node| -> OsString {
+            let text = value.text().ok().filter(|_| key != "argjson").unwrap_or_else(|| value.value.to_string());
+            if FILE_OPTIONS.contains(&key.as_str()) {
+                files.push_mut(node.resolve(&text)).clone().into()
+            } else {
+                text.into()
+            }
+        };
+        match option.value.kind() {
+            Kind::Bool => words.extend(option.value.is_truthy().then(|| flag.into())),
+            Kind::Object => words.extend(
+                option.children().iter().flat_map(|value| [flag.clone().into(), value.key().into(), word(value)]),
+            ),
+            Kind::Array => words.extend(option.children().iter().flat_map(|value| [flag.clone().into(), word(value)])),
+            _ => words.extend([flag.into(), word(&option)]),
+        }
+    }
+    let subject = if command.key() == "run" {
+        files.push_mut(node.resolve(&command.text()?)).clone().into()
+    } else {
+        command.program()?.into()
+    };
+    words.extend(["--".into(), subject]);
+    Ok(words)
+}
+
+fn read_messages(path: PathBuf) -> Result<Vec<Value>, String> {
+    let pipeline = Arc::new(Pipeline::default());
+    let (results, mut errors) = capture(&pipeline, vec![Input::File(path)], Settings::default());
+    errors.pop().map_or(Ok(results), |(_, redacted)| Err(redacted))
+}
+
+/// Each error as it stands, and without data.
+type Errors = Vec<(String, String)>;
+
+fn outcome(Job { pipeline, inputs, settings, .. }: Job) -> (Vec<Value>, Errors) {
+    if pipeline.findings.worst().is_none() {
+        return capture(&Arc::new(pipeline), inputs, settings);
+    }
+    let findings = pipeline.findings.iter().map(|finding| Console::PLAIN.render_finding(finding));
+    (Vec::from_iter(pipeline.refusal_output()), findings.map(|text| (text.clone(), text)).collect())
+}
+
+fn capture(pipeline: &Arc<Pipeline>, inputs: Vec<Input>, settings: Settings) -> (Vec<Value>, Errors) {
+    let ((output, written), (errors, reported)) = (mpsc::channel(), mpsc::channel());
+    stream::run(
+        &pipeline.stages,
+        inputs,
+        settings,
+        Box::new(Captured(output)),
+        Box::new(Collector { errors, pipeline: pipeline.clone() }),
+    );
+    (
+        decode_all(Format::Json, written.try_iter().flatten().collect()).unwrap_or_default(),
+        reported.try_iter().collect(),
+    )
+}
+
+struct Captured(mpsc::Sender<Vec<u8>>);
+
+impl Write for Captured {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.send(bytes.to_vec()).map(|()| bytes.len()).map_err(std::io::Error::other)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Collector {
+    errors: mpsc::Sender<(String, String)>,
+    pipeline: Arc<Pipeline>,
+}
+
+impl Reporter for Collector {
+    fn wants(&mut self, notice: &Notice) -> bool {
+        matches!(notice, Notice::Failed(_) | Notice::Trouble(_))
+    }
+
+    fn show(&mut self, notice: Notice) {
+        let _ = match notice {
+            Notice::Failed(failure) => self.errors.send(
+                [false, true]
+                    .map(|redacts| format!("error: {}", report::title(failure, &self.pipeline, redacts)))
+                    .into(),
+            ),
+            Notice::Trouble(reason) => self.errors.send((reason.into(), reason.into())),
+            _ => Ok(()),
+        };
+    }
+}

@@ -1,0 +1,65 @@
+//! How results differ from those expected, by path. The order of keys does not count.
+
+use crate::value::{Value, descend, path, print};
+
+const MOST_LINES: usize = 20;
+
+pub fn between(expected: &[Value], results: &[Value], redacts: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if expected.len() != results.len() {
+        lines.push(format!(
+            "expected {}, got {}",
+            crate::cli::summary::counted((expected.len(), "result")),
+            results.len()
+        ));
+    }
+    for position in 0..expected.len().max(results.len()) {
+        let mut comparison = Comparison { number: position + 1, path: Vec::new(), lines: &mut lines, redacts };
+        comparison.compare(expected.get(position).cloned(), results.get(position).cloned());
+    }
+    if lines.len() > MOST_LINES {
+        let more = lines.split_off(MOST_LINES).len();
+        lines.push(format!("and {more} more"));
+    }
+    lines
+}
+
+struct Comparison<'a> {
+    number: usize,
+    path: Vec<Value>,
+    lines: &'a mut Vec<String>,
+    redacts: bool,
+}
+
+impl Comparison<'_> {
+    fn compare(&mut self, expected: Option<Value>, found: Option<Value>) {
+        match (&expected, &found) {
+            (Some(expected), Some(found)) if expected.is_container() && expected.kind() == found.kind() => {
+                let child = |parent: &Value, key: &Value| {
+                    key.as_bytes().map_or_else(|| parent.at(key.as_index()?), |name| parent.get(name))
+                };
+                let surplus = found.entries().into_iter().flatten().filter(|(key, _)| child(expected, key).is_none());
+                for (key, _) in expected.entries().into_iter().flatten().chain(surplus) {
+                    self.path.push(key.clone());
+                    descend(|| self.compare(child(expected, &key), child(found, &key)));
+                    self.path.pop();
+                }
+            }
+            _ if expected == found => {}
+            _ => {
+                let show = |value: &Option<Value>| match value {
+                    None => "nothing".into(),
+                    Some(value) if self.redacts => format!("<{}>", value.kind().name()),
+                    Some(value) => print::abbreviated(value, 80),
+                };
+                self.lines.push(format!(
+                    "result {} at {}: expected {}, got {}",
+                    self.number,
+                    path::display(&self.path),
+                    show(&expected),
+                    show(&found)
+                ));
+            }
+        }
+    }
+}

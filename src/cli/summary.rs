@@ -1,0 +1,43 @@
+//! The last lines of a run: totals and `--stats`.
+
+use std::time::Duration;
+
+use super::console::harmless;
+use crate::stage::Stage;
+use crate::stream::Totals;
+
+pub fn counted((count, noun): (usize, &str)) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn totals(Totals { read, written, dropped, failed, is_cut_short, .. }: &Totals, is_interrupted: bool) -> String {
+    let ending = if is_interrupted {
+        "; interrupted"
+    } else if *is_cut_short {
+        "; stopped early"
+    } else {
+        ""
+    };
+    format!("jstage: {read} read, {written} written, {dropped} dropped, {failed} failed{ending}\n")
+}
+
+pub fn statistics(stages: &[Stage], totals: &Totals, elapsed: Duration) -> String {
+    let width = stages.iter().map(|stage| harmless(&stage.name).chars().count()).fold("stage".len(), usize::max);
+    let row = |name: &str, [first, second, third, fourth]: [String; 4]| {
+        format!("{name:width$} {first:>12} {second:>12} {third:>12} {fourth:>12}\n")
+    };
+    let mut table = row("stage", ["read", "written", "dropped", "failed"].map(String::from));
+    for (stage, counts) in stages.iter().zip(&totals.stages) {
+        table += &row(
+            &harmless(&stage.name),
+            [counts.received, counts.passed, counts.dropped, counts.failed].map(|count| count.to_string()),
+        );
+    }
+    let (megabytes, seconds) = (totals.bytes as f64 / 1e6, elapsed.as_secs_f64().max(1e-6));
+    table
+        + &format!(
+            "{megabytes:.1} MB in {seconds:.3} s: {:.1} MB/s, {:.0} messages/s\n",
+            megabytes / seconds,
+            totals.read as f64 / seconds
+        )
+}
