@@ -2,7 +2,7 @@
 
 use super::{Finding, Node, Pipeline, Recipe, Request, SchemaName};
 use crate::stage::{Batch, Mode};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Number};
 
 const STAGE_KEYS: [&str; 9] = ["filter", "transform", "split", "project", "name", "at", "into", "batch", "schema"];
 
@@ -43,8 +43,8 @@ fn recipe(node: &Node, position: usize) -> Result<Recipe, Finding> {
         return Err(node.invalid("a stage has exactly one of filter, transform, split and project"));
     };
     let text = |key: &str| node.get(key).map(|member| member.text()).transpose();
-    let batch = node.get("batch").map(|batch| match batch.value.clone().decoded() {
-        Value::Integer(size @ 1..) => Ok(Batch::Of(size as usize)),
+    let batch = node.get("batch").map(|batch| match batch.value.as_number() {
+        Some(Number::Integer(size @ 1..)) => Ok(Batch::Of(size as usize)),
         _ => Err(batch.invalid("`batch` must be a whole number from 1 up")),
     });
     Ok(Recipe {

@@ -52,6 +52,15 @@ impl Code {
         }
     }
 
+    /// For code that is known to yield exactly one value.
+    #[inline(always)]
+    pub fn only(&self, input: &mut Value) -> Flow<Value> {
+        match self {
+            Code::One(one) => one(input),
+            Code::Many(_) => self.first(input).map(Option::unwrap_or_default),
+        }
+    }
+
     /// The first value, without running on to any other.
     #[inline]
     pub fn first(&self, input: &mut Value) -> Flow<Option<Value>> {

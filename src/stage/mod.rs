@@ -128,8 +128,8 @@ impl Engine for Program {
 
 /// A schema.
 pub trait Validator: Send + Sync {
-    /// The result as it is to be written. `position` counts the results of its message from 0.
-    fn admit(&self, result: Value, position: u64) -> Result<Value>;
+    /// Checks a result, and may cut it down to fit. `position` counts the results of its message from 0.
+    fn admit(&self, result: &mut Value, position: u64) -> Result<()>;
 }
 
 /// Something that turns several messages into one.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Mode, Projection, Stage};
-use crate::program::{Code, Emit, Flow, Runtime, Stop};
+use crate::program::{Code, Flow, Runtime, Stop};
 use crate::value::{Error, Value};
 
 /// What one stage did, in messages.
@@ -24,6 +24,9 @@ impl std::ops::AddAssign for Counts {
         self.failed += more.failed;
     }
 }
+
+/// Gets each result, and may take it. Values are lent all the way, which spares a copy at every step.
+pub type Take<'a> = &'a mut dyn FnMut(&mut Value) -> Flow;
 
 pub struct Runner<'a> {
     stages: Vec<Running<'a>>,
@@ -67,7 +70,7 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    pub fn run(&self, message: Value, emit: Emit) -> Flow {
+    pub fn run(&self, message: &mut Value, emit: Take) -> Flow {
         self.runtime.start_message();
         self.run_between(0, self.stages.len(), message, emit)
     }
@@ -83,12 +86,12 @@ impl<'a> Runner<'a> {
 
     /// Like [`Runner::run`], but stops before the [`Runner::final_projection`], which `emit` is to apply.
     #[inline]
-    pub fn run_to_projection(&self, message: Value, emit: Emit) -> Flow {
+    pub fn run_to_projection(&self, message: &mut Value, emit: Take) -> Flow {
         self.runtime.start_message();
         let last = self.stages.len() - 1;
         self.run_between(0, last, message, &mut |message| {
             let running = &self.stages[last];
-            running.receive(&message);
+            running.receive(message);
             count(&running.passed);
             emit(message)
         })
@@ -117,7 +120,7 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    fn run_between(&self, position: usize, end: usize, message: Value, emit: Emit) -> Flow {
+    fn run_between(&self, position: usize, end: usize, message: &mut Value, emit: Take) -> Flow {
         if position == end {
             return emit(message);
         }
@@ -125,7 +128,7 @@ impl<'a> Runner<'a> {
         let outcome = running.run(message, self.max_outputs, |result| {
             count(&running.passed);
             if self.traces {
-                self.runtime.host.get().inspect(|host| host.trace(&format!("=> {}", running.stage.name), &result));
+                self.runtime.host.get().inspect(|host| host.trace(&format!("=> {}", running.stage.name), result));
             }
             if position + 1 == end { emit(result) } else { self.run_between(position + 1, end, result, emit) }
         });
@@ -143,48 +146,60 @@ impl Running<'_> {
         self.stage.watch.observe(input, self.received.get());
     }
 
-    #[inline]
-    fn run(&self, mut message: Value, max_outputs: u64, mut emit: impl FnMut(Value) -> Flow) -> Flow {
+    #[inline(always)]
+    fn run(&self, message: &mut Value, max_outputs: u64, mut emit: impl FnMut(&mut Value) -> Flow) -> Flow {
         let stage = self.stage;
         let destination = stage.into.as_ref().or(stage.at.as_ref());
-        let mut input = match &stage.at {
-            Some(at) => at.read(&message).inspect_err(|_| count(&self.received))?,
-            None if stage.mode == Mode::Filter || destination.is_some() => message.clone(),
-            None => std::mem::take(&mut message),
+        let mut part;
+        // The message is needed afterwards only to pass it on, or to put results in it.
+        let (input, whole) = match &stage.at {
+            None if stage.mode != Mode::Filter && destination.is_none() => (message, None),
+            at => {
+                part = match at {
+                    Some(at) => at.read(message).inspect_err(|_| count(&self.received))?,
+                    None => message.clone(),
+                };
+                (&mut part, Some(message))
+            }
         };
-        self.receive(&input);
-        let mut deliver = |result: Value, position: u64| match &stage.validator {
-            Some(validator) => emit(validator.admit(result, position)?),
-            None => emit(result),
+        self.receive(input);
+        let mut deliver = |result: &mut Value, position: u64| {
+            stage.validator.as_ref().map_or(Ok(()), |validator| validator.admit(result, position))?;
+            emit(result)
         };
-        let placed = |result: Value, mut message: Value| match destination {
-            Some(place) => place.write(&mut message, result).map(|()| message),
-            None => Ok(result),
-        };
-        match stage.mode {
-            Mode::Filter => match self.exactly_one(&mut input)? {
-                Value::Bool(true) => return deliver(message, 0),
+        let mut results = 0;
+        match (stage.mode, destination, whole) {
+            (Mode::Filter, _, Some(whole)) => match &self.exactly_one(input)? {
+                Value::Bool(true) => return deliver(whole, 0),
                 Value::Bool(false) => {}
                 other => {
-                    return Err(Error::about("filter needs a boolean, but the program gave {type}", [&other]).into());
+                    return Err(Error::about("filter needs a boolean, but the program gave {type}", [other]).into());
                 }
             },
-            Mode::Transform | Mode::Project => return deliver(placed(self.exactly_one(&mut input)?, message)?, 0),
-            Mode::Split => {
-                let mut results = 0;
-                self.code.run(&mut input, &mut |result| {
-                    if results == max_outputs {
-                        return Err(Runner::too_many_results(max_outputs).into());
-                    }
-                    results += 1;
-                    deliver(if destination.is_some() { placed(result, message.clone())? } else { result }, results - 1)
-                })?;
-                if results > 0 {
-                    return Ok(());
+            (Mode::Split, place, whole) => self.code.run(input, &mut |mut result| {
+                if results == max_outputs {
+                    return Err(Runner::too_many_results(max_outputs).into());
+                } else if let Some((place, whole)) = place.zip(whole.as_deref()) {
+                    let part = std::mem::replace(&mut result, whole.clone());
+                    place.write(&mut result, part)?;
                 }
+                results += 1;
+                deliver(&mut result, results - 1)
+            })?,
+            (_, Some(place), Some(whole)) => {
+                place.write(whole, self.exactly_one(input)?)?;
+                return deliver(whole, 0);
+            }
+            _ => {
+                return match self.exactly_one(input) {
+                    Ok(ref mut result) => deliver(result, 0),
+                    Err(stop) => Err(stop),
+                };
             }
         }
-        count(&self.dropped);
+        if results == 0 {
+            count(&self.dropped);
+        }
         Ok(())
     }
 

@@ -61,11 +61,11 @@ impl JsonSchema {
 }
 
 impl Validator for JsonSchema {
-    fn admit(&self, result: Value, position: u64) -> Result<Value> {
-        let instance = to_serde(&result, 0)?;
-        let Err(error) = self.0.validate(&instance) else { return Ok(result) };
+    fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
+        let instance = to_serde(result, 0)?;
+        let Err(error) = self.0.validate(&instance) else { return Ok(()) };
         // A pointer does not say whether `0` is an index or a key, so the value has to.
-        let (mut keys, mut misfit) = (Vec::new(), result);
+        let (mut keys, mut misfit) = (Vec::new(), result.clone());
         for token in error.instance_path().as_str().split('/').skip(1) {
             let index = token.parse().ok().filter(|_| misfit.kind() == Kind::Array).map(Value::Integer);
             let key = index.unwrap_or_else(|| token.replace("~1", "/").replace("~0", "~").into());

@@ -9,7 +9,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
+use super::system;
 use crate::format::Format;
+
+const LARGE_INPUT: u64 = 2 << 20;
 
 #[derive(Clone, Debug)]
 pub enum Input {
@@ -113,41 +116,13 @@ impl Read for Raw {
             }
         }
         let length = file.read(buffer)?;
-        self.progress.fetch_add(length as u64, Relaxed);
+        let before = self.progress.fetch_add(length as u64, Relaxed);
+        if (before..before + length as u64).contains(&LARGE_INPUT) {
+            system::use_huge_pages(true);
+        }
         if length == 0 && self.size.is_some() && Some(file.metadata()?.len()) < self.size {
             return Err(io::Error::other("the file was cut short while it was being read"));
         }
         Ok(length)
     }
-}
-
-#[cfg(unix)]
-mod system {
-    use std::fs::File;
-
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-    /// `None` if the system cannot tell.
-    pub fn is_readable(file: &File, milliseconds: i32) -> Option<bool> {
-        let timeout = Timespec { tv_sec: 0, tv_nsec: (milliseconds * 1_000_000).into() };
-        match poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&timeout)) {
-            Err(rustix::io::Errno::INTR) => Some(false),
-            ready => ready.ok().map(|ready| ready > 0),
-        }
-    }
-
-    /// A larger pipe lets its writer run on while we work. It is no loss if the system refuses.
-    pub fn widen(_pipe: &File) {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    pub fn is_readable(_: &std::fs::File, _: i32) -> Option<bool> {
-        None
-    }
-
-    pub fn widen(_: &std::fs::File) {}
 }

@@ -13,6 +13,7 @@ mod reader;
 mod rejects;
 mod sequential;
 mod sink;
+mod system;
 mod worker;
 
 use std::io::Write;
@@ -23,6 +24,7 @@ use std::time::Duration;
 
 pub use input::Input;
 pub use notice::{Failure, Notice, Origin, Reporter, Source, Totals};
+pub use system::use_huge_pages;
 
 use crate::format::{Encoding, Format, Reading};
 use crate::stage::{Batch, Stage};

@@ -214,7 +214,7 @@ impl Open {
         let step = size.min(left.unwrap_or(self.offset as usize + *length).saturating_add(4096));
         if *length > SMALLEST_REFUSAL && buffer.capacity() < *length + step + PADDING {
             // A large message: grow in few steps, since each one copies it.
-            let more = left.map_or(*length, |left| left.min(15 * *length)) + step + PADDING;
+            let more = left.map_or(*length, |left| left.min(128 * *length)) + step + PADDING;
             if let Err(error) = buffer.try_reserve_exact(more).or_else(|_| buffer.try_reserve(step + PADDING)) {
                 return self.end = Some(Err(io::Error::other(error)));
             }
@@ -239,7 +239,8 @@ impl Open {
         let buffer = &mut piece.chunk.buffer;
         let prefix_length = std::mem::replace(&mut self.prefix_length, next_prefix.len());
         self.carry.clear();
-        self.carry.extend(next_prefix.iter().chain(&buffer[length..read]));
+        self.carry.extend_from_slice(&next_prefix);
+        self.carry.extend_from_slice(&buffer[length..read]);
         (piece.source, piece.offset) = (self.source.clone(), self.offset);
         self.offset += length.saturating_sub(prefix_length) as u64;
         if !suffix.is_empty() {

@@ -67,9 +67,13 @@ impl Run<'_> {
         }
         let flow = if is_last {
             worker.room = lock(&self.context.sink).room(false);
-            worker.message(message.clone(), &mut self.outcome)
+            worker.message(&mut message.clone(), &mut self.outcome)
         } else {
-            worker.runner.run(message.clone(), &mut |result| Ok(gathered.push(result))).map(|()| gathered.len() as u64)
+            let flow = worker.runner.run(&mut message.clone(), &mut |result| {
+                gathered.push(std::mem::take(result));
+                Ok(())
+            });
+            flow.map(|()| gathered.len() as u64)
         };
         let (consumed, unlisted) = self.context.consumed.take();
         members.extend(consumed);

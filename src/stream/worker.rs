@@ -91,7 +91,7 @@ impl<'a> Worker<'a> {
     fn source_message(&mut self, located: Located, item: &Item, node: u32, outcome: &mut Outcome) -> bool {
         let document = &located.decoded.document;
         outcome.tally.read += 1;
-        match self.message(document.value(node), outcome) {
+        match self.message(&mut document.value(node), outcome) {
             Ok(0) => self.dropped(|| located.origin(item), outcome),
             Ok(_) => {}
             Err(Stop::Break) => return false,
@@ -119,7 +119,7 @@ impl<'a> Worker<'a> {
         let Part::Fragment(fragment) = located.piece.chunk.part.clone() else { return true };
         let (value, origin) = (located.decoded.document.value(node), located.origin(item));
         let mut own = Outcome { output: Vec::with_capacity(item.range.len()), ..Outcome::default() };
-        let (results, rejection) = match self.message(value.clone(), &mut own) {
+        let (results, rejection) = match self.message(&mut value.clone(), &mut own) {
             Ok(results) => (results, None),
             Err(Stop::Break) if self.overflowed => return false,
             Err(Stop::Break) => (own.tally.written, None),
@@ -145,12 +145,12 @@ impl<'a> Worker<'a> {
     }
 
     /// Adds the results of one message to `outcome`, or none of them, and returns how many it gave.
-    #[inline]
-    pub fn message(&mut self, message: Value, outcome: &mut Outcome) -> Flow<u64> {
+    #[inline(always)]
+    pub fn message(&mut self, message: &mut Value, outcome: &mut Outcome) -> Flow<u64> {
         let (settings, projection, room) = (self.settings, self.projection, self.room);
         let (mut start, mut results, mut own, mut is_held) = (outcome.output.len(), 0, Tally::default(), false);
         let (direct, mut overflowed) = (self.direct, false);
-        let mut emit = |result: Value| {
+        let mut emit = |result: &mut Value| {
             results += 1;
             if results > settings.max_outputs {
                 return Err(Runner::too_many_results(settings.max_outputs).into());
@@ -161,9 +161,9 @@ impl<'a> Worker<'a> {
             let before = outcome.output.len();
             match (projection, &settings.encoding) {
                 (Some(projection), _) => {
-                    projection.write(&result, &mut outcome.output).map(|()| outcome.output.push(b'\n'))
+                    projection.write(result, &mut outcome.output).map(|()| outcome.output.push(b'\n'))
                 }
-                (_, Some(encoding)) => encoding.write(&result, room.is_first && own.written == 0, &mut outcome.output),
+                (_, Some(encoding)) => encoding.write(result, room.is_first && own.written == 0, &mut outcome.output),
                 _ => Ok(()),
             }
             .inspect_err(|_| outcome.output.truncate(before))?;

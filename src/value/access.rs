@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
-use super::{Array, Document, Error, Kind, Number, Object, Result, Tag, Value, count_characters};
+use super::{Array, Document, Error, Kind, Number, Object, Result, Tag, Value, count_characters, push_with};
 
 /// The values in an array or an object. It owns its source, as jaq-core's iterators must.
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub enum Elements {
 impl Iterator for Elements {
     type Item = Value;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Value> {
         match self {
             Elements::Span(document, nodes) => next_node(document, nodes).map(|node| document.value(node)),
@@ -42,6 +42,17 @@ impl Iterator for Elements {
     }
 }
 
+impl Elements {
+    pub fn into_vec(self) -> Vec<Value> {
+        let Elements::Span(document, mut nodes) = self else { return self.collect() };
+        let mut elements = Vec::with_capacity(nodes.len().min(128));
+        while let Some(node) = next_node(&document, &mut nodes) {
+            push_with(&mut elements, || document.value(node));
+        }
+        elements
+    }
+}
+
 #[inline]
 fn next_node(document: &Document, nodes: &mut Range<u32>) -> Option<u32> {
     (nodes.start < nodes.end).then(|| {
@@ -61,7 +72,7 @@ pub struct Members {
 impl Iterator for Members {
     type Item = (Value, Value);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<(Value, Value)> {
         match (&mut self.values, &mut self.index) {
             (Elements::Span(document, nodes), None) => {
@@ -196,32 +207,26 @@ impl Value {
         Ok(found.unwrap_or_default())
     }
 
-    /// jq's `.a.b.c`. It walks the nodes of a span without making a value for each step.
-    #[inline]
-    pub fn fields(&self, mut names: &[Box<[u8]>]) -> Result<Value> {
-        let Value::Span(Tag::Object | Tag::SpacedObject, start, document) = self else {
-            return self.fields_of_built(names);
-        };
-        let mut node = *start;
-        while let [name, rest @ ..] = names {
-            if document.node(node).tag.kind() != Kind::Object {
-                return document.value(node).fields_of_built(names);
-            }
-            let Some(member) = document.member(node, name) else { return Ok(Value::Null) };
-            (node, names) = (member, rest);
-        }
-        Ok(document.value(node))
-    }
-
-    fn fields_of_built(&self, names: &[Box<[u8]>]) -> Result<Value> {
+    /// jq's `.a.b.c`.
+    pub fn fields(&self, names: &[Box<[u8]>]) -> Result<Value> {
         match (self, names) {
             (_, []) => Ok(self.clone()),
-            (Value::Object(object), [name]) => Ok(object.get(name).cloned().unwrap_or_default()),
             (Value::Object(object), [name, rest @ ..]) => {
                 object.get(name).map_or(Ok(Value::Null), |member| member.fields(rest))
             }
+            _ if let Some((document, node)) = self.node_at(names) => Ok(document.value(node)),
+            (_, [name, rest @ ..]) if self.kind() == Kind::Object => {
+                self.get(name).map_or(Ok(Value::Null), |member| member.fields(rest))
+            }
             (_, [name, rest @ ..]) => self.index(&Value::from_utf8(name))?.fields(rest),
         }
+    }
+
+    /// The usual case of [`Value::fields`], a span that has the path, without a value made for each step.
+    #[inline(always)]
+    pub fn node_at(&self, names: &[Box<[u8]>]) -> Option<(&Rc<Document>, u32)> {
+        let Value::Span(Tag::Object | Tag::SpacedObject, node, document) = self else { return None };
+        document.descendant(*node, names).map(|node| (document, node))
     }
 
     #[cold]
@@ -245,10 +250,11 @@ impl Value {
 
     fn slice(&self, bounds: &Value) -> Result<Value> {
         if let Some(text) = self.as_bytes() {
-            if text.is_ascii() {
-                return Ok(Value::from_utf8(&text[bounds.slice_range(text.len())?]));
+            let length = count_characters(&text);
+            let range = bounds.slice_range(length)?;
+            if length == text.len() {
+                return Ok(Value::from_utf8(&text[range]));
             }
-            let range = bounds.slice_range(count_characters(&text))?;
             let offset = |count| text.char_indices().nth(count).map_or(text.len(), |(start, ..)| start);
             return Ok(Value::from_utf8(&text[offset(range.start)..offset(range.end)]));
         }

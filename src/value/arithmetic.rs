@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
-use super::{Array, Error, Kind, MAX_STRING_LENGTH, Number, Result, Tag, Value, descend};
+use super::{Array, Error, Kind, MAX_STRING_LENGTH, Number, Result, Tag, Value, descend, push_with};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -17,7 +17,7 @@ pub enum Arithmetic {
 
 impl Arithmetic {
     /// Takes `left`, so that an unshared string, array or object grows in place.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: Value, right: &Value) -> Result<Value> {
         match (left.as_number(), right.as_number()) {
             (Some(first), Some(second)) => match self.on_numbers(first, second) {
@@ -28,8 +28,24 @@ impl Arithmetic {
         }
     }
 
+    /// jq's `add`. A total that is a number stays out of memory.
+    pub fn sum(values: impl Iterator<Item = Value>) -> Result<Value> {
+        let (mut total, mut number) = (Value::Null, None);
+        for value in values {
+            if let Some(sum) =
+                number.zip(value.as_number()).and_then(|(left, right)| Arithmetic::Add.on_numbers(left, right))
+            {
+                (total, number) = (Value::Null, Some(sum));
+            } else {
+                total = Arithmetic::Add.apply(number.filter(|_| total.is_null()).map_or(total, Value::from), &value)?;
+                number = total.as_number();
+            }
+        }
+        Ok(number.filter(|_| total.is_null()).map_or(total, Value::from))
+    }
+
     /// `None` for a divisor of zero.
-    #[inline]
+    #[inline(always)]
     fn on_numbers(self, left: Number, right: Number) -> Option<Number> {
         if let (Number::Integer(left), Number::Integer(right)) = (left, right) {
             let exact = match self {
@@ -58,15 +74,19 @@ impl Arithmetic {
                 return whole(left).checked_rem(whole(right)).map(Number::from_wide);
             }
         };
-        let wide =
-            left.to_wide().zip(right.to_wide()).filter(|_| first.abs().max(second.abs()).max(approximate.abs()) > 9e18);
-        let exact = wide.and_then(|(left, right)| match self {
+        let is_small = first.abs() < 9e18 && second.abs() < 9e18 && approximate.abs() < 9e18;
+        if is_small { Some(Number::Float(approximate)) } else { Some(self.on_large(left, right, approximate)) }
+    }
+
+    #[cold]
+    fn on_large(self, left: Number, right: Number, approximate: f64) -> Number {
+        let exact = left.to_wide().zip(right.to_wide()).and_then(|(left, right)| match self {
             Arithmetic::Add => Some(left + right),
             Arithmetic::Subtract => Some(left - right),
             Arithmetic::Multiply => left.checked_mul(right),
             _ => (left % right == 0).then(|| left / right),
         });
-        Some(exact.map_or(Number::Float(approximate), Number::from_wide))
+        exact.map_or(Number::Float(approximate), Number::from_wide)
     }
 
     #[cold]
@@ -210,7 +230,15 @@ fn split(text: &Value, separator: &Value) -> Value {
     match &*separator {
         _ if text.is_empty() => Vec::new().into(),
         [] => text.char_indices().map(|(start, end, _)| Value::from_utf8(&text[start..end])).collect(),
-        [byte] => text.split(|other| other == byte).map(Value::from_utf8).collect(),
+        [byte] => {
+            let mut pieces = Vec::with_capacity(memchr::memchr_iter(*byte, &text).count() + 1);
+            let mut start = 0;
+            for end in memchr::memchr_iter(*byte, &text).chain([text.len()]) {
+                push_with(&mut pieces, || Value::from_utf8(&text[start..end]));
+                start = end + 1;
+            }
+            pieces.into()
+        }
         separator => text.split_str(separator).map(Value::from_utf8).collect(),
     }
 }

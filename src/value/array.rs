@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Error, MAX_ARRAY_LENGTH, Result, Spelling, Value, descend};
+use super::{Elements, Error, MAX_ARRAY_LENGTH, Result, Spelling, Value, descend};
 
 #[derive(Clone, Default)]
 pub struct Array {
@@ -44,7 +44,7 @@ impl Value {
     pub fn array_mut(&mut self) -> Option<&mut Vec<Value>> {
         if let Value::Span(..) = self {
             let spelling = self.spelling().cloned().map(Rc::new);
-            *self = Value::Array(Rc::new(Array { elements: self.elements()?.collect(), spelling }));
+            *self = Value::Array(Rc::new(Array { elements: self.elements()?.into_vec(), spelling }));
         }
         match self {
             Value::Array(array) => Some(&mut Rc::make_mut(array).elements),
@@ -55,7 +55,7 @@ impl Value {
     /// The elements of an array, or the value back if it is something else.
     pub fn into_elements(mut self) -> std::result::Result<Vec<Value>, Value> {
         if let Value::Span(..) = self {
-            return self.elements().map(Vec::from_iter).ok_or(self);
+            return self.elements().map(Elements::into_vec).ok_or(self);
         }
         self.array_mut().map(std::mem::take).ok_or(self)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::index::Fault;
 use super::number::write_float;
 use super::string::write_quoted;
-use super::{Document, Spelling, Tag, print};
+use super::{Document, Spelling, Stops, Tag, print};
 
 /// Writes JSON token by token. Every value is followed by a comma, which a closing bracket replaces.
 #[derive(Default)]
@@ -113,7 +113,8 @@ impl Builder {
         let length = self.text.len();
         document.load(self.text, length);
         document.spellings = self.spellings;
-        let nodes = starts.iter().map(|&start| document.index(start).map(|indexed| indexed.node)).collect();
+        let mut stops = Stops::default();
+        let nodes = starts.iter().map(|&start| document.index(start, &mut stops).map(|indexed| indexed.node)).collect();
         for (offset, tag) in self.non_finite {
             if let Ok(node) = document.nodes.binary_search_by_key(&offset, |node| node.start as usize) {
                 document.nodes[node].tag = tag;

@@ -11,8 +11,9 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::index::{self, Fault, Flaw, PADDING};
+use super::number::parse_short_integer;
 use super::string::same_bytes;
-use super::{Kind, Value, unescape};
+use super::{Kind, Stops, Value, unescape};
 
 /// What a node holds, and whether its text can be used as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,9 +117,8 @@ impl Document {
         buffer.extend_from_slice(text);
         let mut document = Document::default();
         document.load(buffer, text.len());
-        document.nodes.reserve(text.len().min(4096) / 8);
         let start = text.find_not_byteset(b" \t\r\n").unwrap_or(text.len());
-        let end = document.index(start)?.end;
+        let end = document.index(start, &mut Stops::default())?.end;
         match text[end..].find_not_byteset(b" \t\r\n") {
             Some(extra) => Err(Fault { position: end + extra, flaw: Flaw::ExtraText }),
             None => index::check_utf8(text, 0).map(|()| document),
@@ -129,10 +129,10 @@ impl Document {
     pub fn slurp(text: &str) -> Result<String, Fault> {
         let mut document = Document::default();
         document.load(text.into(), text.len());
-        let (mut values, mut end) = (Vec::new(), 0);
+        let (mut values, mut end, mut stops) = (Vec::new(), 0, Stops::default());
         while let Some(space) = text.as_bytes()[end..].find_not_byteset(b" \t\r\n") {
             let start = end + space;
-            end = document.index(start)?.end;
+            end = document.index(start, &mut stops)?.end;
             values.push(&text[start..end]);
         }
         Ok(format!("[{}]", values.join(",")))
@@ -146,6 +146,8 @@ impl Document {
         buffer[length..length + PADDING].fill(0);
         (self.buffer, self.length) = (buffer, length);
         self.nodes.clear();
+        // Growing by steps would touch twice the memory, and memory that is never touched costs nothing.
+        let _ = self.nodes.try_reserve(length / 8);
         self.spellings.clear();
         self.directories.get_mut().clear();
     }
@@ -162,7 +164,7 @@ impl Document {
     }
 
     /// The value of a node that [`Document::index`] returned.
-    #[inline]
+    #[inline(always)]
     pub fn value(self: &Rc<Self>, node: u32) -> Value {
         match self.node(node).tag {
             Tag::Null => Value::Null,
@@ -197,6 +199,21 @@ impl Document {
         &self.buffer[self.range_of(node)]
     }
 
+    /// The value of an [`Tag::Integer`]. Up to eight digits are read as one word, with no branch on their count.
+    #[inline]
+    pub(super) fn integer_of(&self, node: u32) -> i64 {
+        let range = self.range_of(node);
+        match self.buffer[range.start..].first_chunk::<8>() {
+            Some(word) if range.len() <= 8 && word[0] != b'-' => {
+                let digits = (u64::from_le_bytes(*word) & 0x0F0F_0F0F_0F0F_0F0F) << (64 - 8 * range.len());
+                let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+                let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+                (quads.wrapping_mul(10_000 << 32 | 1) >> 32) as i64
+            }
+            _ => parse_short_integer(&self.buffer[range]),
+        }
+    }
+
     /// The text between a string's quotes.
     #[inline]
     pub(super) fn contents_of(&self, node: u32) -> &[u8] {
@@ -205,7 +222,7 @@ impl Document {
     }
 
     /// Where the key of a member stands, quotes included.
-    #[inline]
+    #[inline(always)]
     pub fn key_range_of(&self, node: u32) -> Range<usize> {
         let node = self.node(node);
         if node.key_length == IRREGULAR_KEY {
@@ -216,7 +233,7 @@ impl Document {
     }
 
     /// The text between the quotes of a member's key.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key_of(&self, node: u32) -> &[u8] {
         let range = self.key_range_of(node);
         &self.buffer[range.start + 1..range.end - 1]
@@ -253,25 +270,34 @@ impl Document {
     }
 
     /// The last member of an object with this key.
-    #[inline]
+    #[inline(always)]
     pub fn member(&self, object: u32, name: &[u8]) -> Option<u32> {
-        let mut found = None;
-        for (count, child) in self.children(object).enumerate() {
-            if count == NARROW {
-                return self.member_of_wide(object, name);
-            }
-            if self.has_key(child, name) {
-                found = Some(child);
-            }
-        }
-        found
+        let mut children = self.children(object);
+        let found = self.last_named(children.by_ref().take(NARROW), name);
+        if children.next().is_some() { self.member_of_wide(object, name) } else { found }
+    }
+
+    #[inline(never)]
+    pub(super) fn descendant(&self, start: u32, names: &[Box<[u8]>]) -> Option<u32> {
+        names.iter().try_fold(start, |node, name| {
+            matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject).then(|| self.member(node, name))?
+        })
+    }
+
+    #[inline(always)]
+    fn last_named(&self, members: impl Iterator<Item = u32>, name: &[u8]) -> Option<u32> {
+        members.fold(None, |found, member| if self.has_key(member, name) { Some(member) } else { found })
     }
 
     #[inline(always)]
     fn has_key(&self, member: u32, name: &[u8]) -> bool {
-        match self.node(member).key_length {
-            IRREGULAR_KEY => self.has_irregular_key(member, name),
-            length => usize::from(length) == name.len() && same_bytes(self.key_of(member), name),
+        let node = self.node(member);
+        if node.key_length == IRREGULAR_KEY {
+            return self.has_irregular_key(member, name);
+        }
+        usize::from(node.key_length) == name.len() && {
+            let end = node.start as usize - usize::from(node.key_gap);
+            same_bytes(&self.buffer[end - name.len()..end], name)
         }
     }
 
@@ -286,7 +312,7 @@ impl Document {
         let directory = directories.entry(object).or_default();
         if directory.by_key.is_empty() && directory.scans < SCANS_BEFORE_HASHING {
             directory.scans += 1;
-            return self.children(object).filter(|&child| self.has_key(child, name)).last();
+            return self.last_named(self.children(object), name);
         }
         self.hash_keys(object, directory);
         let hash = directory.hasher.hash_one(name);

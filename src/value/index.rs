@@ -3,10 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
-
 use super::MAX_DEPTH;
 use super::document::{Document, IRREGULAR_KEY, Node, Tag};
+use super::stops::Stops;
 use super::string::count_characters;
 
 /// Zeros after the text. They let vector loads run past its end, and stop every scan there.
@@ -85,18 +84,24 @@ pub struct Indexed {
 }
 
 impl Document {
-    /// Indexes the value at `start`. UTF-8 is left to [`check_utf8`], which is faster on whole chunks.
-    #[inline]
-    pub fn index(&mut self, start: usize) -> Result<Indexed, Fault> {
-        let first = self.nodes.len();
-        let text = &self.buffer[..self.length + PADDING];
-        let nodes = &mut self.nodes;
-        dispatch!(Level::new(), simd => Indexer { simd, text, last_space: 0, newlines: 0 }.value(start, nodes)).map_err(
-            |fault| {
+    /// Indexes the value at `start`. `stops` is best shared by all the values of a document, in order.
+    /// UTF-8 is left to [`check_utf8`], which is faster on whole chunks.
+    #[inline(always)]
+    pub fn index(&mut self, start: usize, stops: &mut Stops) -> Result<Indexed, Fault> {
+        let (first, text) = (self.nodes.len(), &self.buffer[..self.length + PADDING]);
+        stops.seek(text, start);
+        let mut indexer = Indexer { text, cursor: stops.cursor, stops, last_space: 0, newlines: 0 };
+        match indexer.value(start, &mut self.nodes) {
+            Ok(end) => {
+                let Indexer { cursor, newlines, .. } = indexer;
+                (stops.cursor, stops.resumes_at) = (cursor, Some(end));
+                Ok(Indexed { node: first as u32, end, newlines })
+            }
+            Err(fault) => {
                 self.nodes.truncate(first);
-                explain(self.text(), start, fault)
-            },
-        )
+                Err(explain(self.text(), start, fault))
+            }
+        }
     }
 }
 
@@ -153,24 +158,33 @@ struct Key {
     gap: u8,
 }
 
-struct Indexer<'a, S> {
-    simd: S,
+impl Key {
+    const IRREGULAR: Key = Key { length: IRREGULAR_KEY, gap: 0 };
+
+    #[inline(always)]
+    fn with_space(self, space: usize) -> Key {
+        u8::try_from(usize::from(self.gap) + space).map_or(Key::IRREGULAR, |gap| Key { gap, ..self })
+    }
+}
+
+struct Indexer<'a> {
     text: &'a [u8],
+    stops: &'a mut Stops,
+    cursor: usize,
     /// The end of the latest white space, which tells each closing container whether it holds any.
     last_space: usize,
     newlines: usize,
 }
 
-impl<S: Simd> Indexer<'_, S> {
-    /// A loop rather than recursion: an open container keeps its parent in `next` until it closes.
+impl Indexer<'_> {
+    /// Returns the end of the value. A loop rather than recursion: an open container keeps its parent in
+    /// `next` until it closes. White space is looked for only where nothing else fits.
     #[inline(always)]
-    fn value(mut self, mut position: usize, nodes: &mut Vec<Node>) -> Result<Indexed, Fault> {
-        let first = nodes.len() as u32;
-        let (mut depth, mut parent, mut closer) = (0, first, 0);
+    fn value(&mut self, mut position: usize, nodes: &mut Vec<Node>) -> Result<usize, Fault> {
+        let (mut depth, mut parent, mut closer) = (0, 0, 0);
         let mut key = Key::default();
         loop {
-            let start = position;
-            let number = nodes.len() as u32;
+            let (start, number, byte) = (position, nodes.len() as u32, self.text[position]);
             let node = |tag, end: usize, next| Node {
                 start: start as u32,
                 end: end as u32,
@@ -179,7 +193,6 @@ impl<S: Simd> Indexer<'_, S> {
                 key_gap: key.gap,
                 tag,
             };
-            let byte = self.text[position];
             if byte | 0x20 == b'{' {
                 if depth == MAX_DEPTH {
                     return fault(position, Flaw::TooDeep);
@@ -195,16 +208,27 @@ impl<S: Simd> Indexer<'_, S> {
                 }
             } else {
                 let tag;
-                (tag, position) = self.scalar(byte, position)?;
+                (tag, position) = match byte {
+                    b'"' => self.string().map(|(closing, escaped)| {
+                        (if escaped { Tag::EscapedString } else { Tag::String }, closing + 1)
+                    })?,
+                    b'0'..=b'9' => self.number(start, false)?,
+                    _ if is_space(byte) => {
+                        position = self.skip_space(position);
+                        key = key.with_space(position - start);
+                        continue;
+                    }
+                    _ => self.rarer_scalar(start)?,
+                };
                 nodes.push(node(tag, position, number + 1));
                 if depth == 0 {
-                    return self.lone_scalar(tag, first, position);
+                    return self.lone_scalar(tag, position);
                 }
             }
             loop {
                 let byte = self.text[position];
                 if byte == b',' {
-                    position = self.skip_space(position + 1);
+                    position += 1;
                     if closer == b'}' {
                         (key, position) = self.key(position)?;
                     }
@@ -220,7 +244,7 @@ impl<S: Simd> Indexer<'_, S> {
                     }
                     depth -= 1;
                     if depth == 0 {
-                        return Ok(Indexed { node: first, end: position, newlines: self.newlines });
+                        return Ok(position);
                     }
                     closer = if nodes[parent as usize].tag == Tag::Object { b'}' } else { b']' };
                 } else if is_space(byte) {
@@ -232,112 +256,99 @@ impl<S: Simd> Indexer<'_, S> {
         }
     }
 
-    /// No bracket follows a scalar that stands alone, so `01` and `truer` need a check of their own.
+    /// No bracket follows a scalar that stands alone, so `1x` and `truer` need a check of their own.
     #[inline(always)]
-    fn lone_scalar(&self, tag: Tag, node: u32, end: usize) -> Result<Indexed, Fault> {
+    fn lone_scalar(&self, tag: Tag, end: usize) -> Result<usize, Fault> {
         let runs_on = self.text[end].is_ascii_alphanumeric() || matches!(self.text[end], b'.' | b'+' | b'-');
         match tag {
             Tag::Integer | Tag::Number if runs_on => fault(end, Flaw::BadNumber),
             Tag::Null | Tag::False | Tag::True if runs_on => fault(end, Flaw::ExtraText),
-            _ => Ok(Indexed { node, end, newlines: 0 }),
+            _ => Ok(end),
         }
     }
 
     #[inline(always)]
-    fn scalar(&self, first: u8, start: usize) -> Result<(Tag, usize), Fault> {
-        if first == b'"' {
-            let (closing, escaped) = self.string(start + 1)?;
-            return Ok((if escaped { Tag::EscapedString } else { Tag::String }, closing + 1));
-        }
-        if first.is_ascii_digit() || first == b'-' {
-            return self.number(start, first == b'-');
-        }
+    fn rarer_scalar(&mut self, start: usize) -> Result<(Tag, usize), Fault> {
         match &self.text[start..start + 5] {
-            [b't', b'r', b'u', b'e', _] => Ok((Tag::True, start + 4)),
-            [b'n', b'u', b'l', b'l', _] => Ok((Tag::Null, start + 4)),
-            b"false" => Ok((Tag::False, start + 5)),
+            [b'-', b'0'..=b'9', ..] => self.number(start + 1, true),
+            [b'-', ..] => fault(start + 1, Flaw::BadNumber),
+            [word @ .., _] if word == b"null" => Ok((Tag::Null, start + 4)),
+            [word @ .., _] if word == b"true" => Ok((Tag::True, start + 4)),
+            word if word == b"false" => Ok((Tag::False, start + 5)),
             _ => fault(start, Flaw::ExpectedValue),
         }
     }
 
-    /// Reads a key and its colon, and returns the start of the value.
+    /// Reads a key and its colon, and returns the position after that.
     #[inline(always)]
-    fn key(&mut self, opening: usize) -> Result<(Key, usize), Fault> {
+    fn key(&mut self, mut opening: usize) -> Result<(Key, usize), Fault> {
         if self.text[opening] != b'"' {
-            return fault(opening, Flaw::ExpectedKey);
-        }
-        let (closing, escaped) = self.string(opening + 1)?;
-        let mut colon = closing + 1;
-        if self.text[colon] != b':' {
-            colon = self.skip_space(colon);
-            if self.text[colon] != b':' {
-                return fault(colon, Flaw::ExpectedColon);
+            opening = self.skip_space(opening);
+            if self.text[opening] != b'"' {
+                return fault(opening, Flaw::ExpectedKey);
             }
         }
-        let start = self.skip_space(colon + 1);
-        let key = match (u16::try_from(closing - opening - 1), u8::try_from(start - closing)) {
-            (Ok(length), Ok(gap)) if !escaped => Key { length, gap },
-            _ => Key { length: IRREGULAR_KEY, gap: 0 },
-        };
-        Ok((key, start))
+        let (closing, escaped) = self.string()?;
+        let length = (closing - opening - 1).min(IRREGULAR_KEY.into()) as u16;
+        let key = if escaped { Key::IRREGULAR } else { Key { length, gap: 2 } };
+        if self.text[closing + 1] == b':' {
+            return Ok((key, closing + 2));
+        }
+        match self.skip_space(closing + 1) {
+            colon if self.text[colon] == b':' => Ok((key.with_space(colon - closing - 1), colon + 1)),
+            other => fault(other, Flaw::ExpectedColon),
+        }
+    }
+
+    #[inline(always)]
+    fn next_stop(&mut self) -> usize {
+        self.stops.next(&mut self.cursor, self.text)
     }
 
     /// Returns the closing quote, and whether there were escapes before it.
     #[inline(always)]
-    fn string(&self, mut position: usize) -> Result<(usize, bool), Fault> {
-        let mut escaped = false;
-        loop {
-            let block = u8x32::from_slice(self.simd, &self.text[position..position + 32]);
-            let stops = (block.simd_eq(b'"') | block.simd_eq(b'\\') | block.simd_lt(0x20)).to_bitmask();
-            if stops == 0 {
-                position += 32;
-                continue;
-            }
-            position += stops.trailing_zeros() as usize;
-            if self.text[position] == b'"' {
-                return Ok((position, escaped));
-            }
-            escaped = true;
-            position += match self.text[position..position + 6] {
-                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
-                [b'\\', b'u', ref digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => 6,
-                [b'\\', ..] => return fault(position, Flaw::BadEscape),
-                _ => return fault(position, Flaw::ControlCharacter),
-            };
+    fn string(&mut self) -> Result<(usize, bool), Fault> {
+        let mut stop = self.next_stop();
+        if self.text[stop] == b'"' {
+            return Ok((stop, false));
         }
+        std::hint::cold_path();
+        while self.text[stop] != b'"' {
+            match self.text[stop..stop + 6] {
+                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => {}
+                [b'\\', b'u', ref digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => {}
+                [b'\\', ..] => return fault(stop, Flaw::BadEscape),
+                _ => return fault(stop, Flaw::ControlCharacter),
+            }
+            stop = self.next_stop();
+        }
+        Ok((stop, true))
     }
 
+    /// `whole` is its first digit.
     #[inline(always)]
-    fn number(&self, start: usize, negative: bool) -> Result<(Tag, usize), Fault> {
-        let whole = start + usize::from(negative);
-        let mut end = self.digits(whole)?;
-        let zero = self.text[whole] == b'0';
-        if zero & (end > whole + 1) {
+    fn number(&mut self, whole: usize, is_negative: bool) -> Result<(Tag, usize), Fault> {
+        let mut end = self.next_stop();
+        let is_zero = self.text[whole] == b'0';
+        if is_zero & (end > whole + 1) {
             return fault(whole + 1, Flaw::BadNumber);
         }
-        let mut tag = if (end - whole > 18) | (zero & negative) { Tag::Number } else { Tag::Integer };
+        let mut tag = if (end - whole > 18) | (is_zero & is_negative) { Tag::Number } else { Tag::Integer };
         if self.text[end] == b'.' {
             (tag, end) = (Tag::Number, self.digits(end + 1)?);
         }
         if self.text[end] | 0x20 == b'e' {
-            let signed = matches!(self.text[end + 1], b'+' | b'-');
-            (tag, end) = (Tag::Number, self.digits(end + 1 + usize::from(signed))?);
+            std::hint::cold_path();
+            let is_signed = matches!(self.text[end + 1], b'+' | b'-');
+            (tag, end) = (Tag::Number, self.digits(end + 1 + usize::from(is_signed))?);
         }
         Ok((tag, end))
     }
 
-    /// The end of a run of at least one digit. A vector avoids a mispredicted branch per number.
+    /// The end of a run of at least one digit.
     #[inline(always)]
-    fn digits(&self, start: usize) -> Result<usize, Fault> {
-        let mut end = start;
-        loop {
-            let block = u8x16::from_slice(self.simd, &self.text[end..end + 16]);
-            let run = (block - b'0').simd_lt(10).to_bitmask().trailing_ones() as usize;
-            end += run;
-            if run < 16 {
-                return if end > start { Ok(end) } else { fault(start, Flaw::BadNumber) };
-            }
-        }
+    fn digits(&mut self, start: usize) -> Result<usize, Fault> {
+        if self.text[start].is_ascii_digit() { Ok(self.next_stop()) } else { fault(start, Flaw::BadNumber) }
     }
 
     #[inline(always)]
@@ -347,8 +358,8 @@ impl<S: Simd> Indexer<'_, S> {
                 b' ' | b'\t' | b'\r' => position += 1,
                 b'\n' => {
                     self.newlines += 1;
-                    let indent = u8x32::from_slice(self.simd, &self.text[position + 1..position + 33]);
-                    position += 1 + indent.simd_eq(b' ').to_bitmask().trailing_ones() as usize;
+                    let indent = self.text[position + 1..].first_chunk().map_or(0, |bytes| u128::from_le_bytes(*bytes));
+                    position += 1 + (indent ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() as usize / 8;
                 }
                 _ => break,
             }

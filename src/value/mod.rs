@@ -15,6 +15,7 @@ mod object;
 mod order;
 pub mod path;
 pub mod print;
+mod stops;
 mod string;
 mod tracked;
 
@@ -30,6 +31,7 @@ pub use error::{Cause, Error, Result};
 pub use number::Number;
 pub use object::Object;
 pub use order::Comparison;
+pub use stops::{Quoting, Stops};
 pub use string::{count_characters, unescape};
 pub use tracked::Tracked;
 
@@ -74,6 +76,12 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn from_name(name: &str) -> Option<Kind> {
+        [Kind::Null, Kind::Bool, Kind::Number, Kind::String, Kind::Array, Kind::Object]
+            .into_iter()
+            .find(|kind| kind.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Kind::Null => "null",
@@ -120,14 +128,12 @@ impl Value {
         !matches!(self.untracked(), Value::Null | Value::Bool(false))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_number(&self) -> Option<Number> {
         match self {
             Value::Integer(integer) => Some(Number::Integer(*integer)),
             Value::Float(float) => Some(Number::Float(*float)),
-            Value::Span(Tag::Integer, node, document) => {
-                Some(Number::Integer(number::parse_short_integer(document.text_of(*node))))
-            }
+            Value::Span(Tag::Integer, node, document) => Some(Number::Integer(document.integer_of(*node))),
             Value::Span(Tag::Number, node, document) => Some(Number::parse(document.text_of(*node))),
             _ => None,
         }
@@ -139,7 +145,7 @@ impl Value {
     }
 
     /// The UTF-8 of a string that needs no decoding.
-    #[inline]
+    #[inline(always)]
     pub fn as_plain_bytes(&self) -> Option<&[u8]> {
         match self {
             Value::Short(short) => Some(short.bytes()),
@@ -172,9 +178,12 @@ impl Value {
     }
 
     /// A string from bytes that the caller knows to be UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn from_utf8(bytes: &[u8]) -> Value {
-        Short::new(bytes).map_or_else(|| Value::String(Rc::new(bytes.to_vec())), Value::Short)
+        match Short::new(bytes) {
+            Some(short) => Value::Short(short),
+            None => Value::String(Rc::new(bytes.to_vec())),
+        }
     }
 
     /// Like [`Value::from_utf8`], keeping the allocation.
@@ -184,26 +193,9 @@ impl Value {
     }
 
     /// An object with the given members, for the small records that builtins and targets make.
+    #[inline(always)]
     pub fn record<const N: usize>(members: [(&str, Value); N]) -> Value {
-        let members = members.map(|(key, value)| (Value::from(key), value));
-        Object::from_distinct(members.into()).into()
-    }
-
-    /// The same value in the form that is cheapest to compare many times, without its spelling.
-    pub fn decoded(self) -> Value {
-        match &self {
-            Value::Span(Tag::Integer, ..) => self.as_number().map_or(self, Value::from),
-            Value::Span(Tag::Number, node, document) if number::fits_a_float(document.text_of(*node)) => {
-                self.as_number().filter(|number| number.to_f64().is_normal()).map_or(self, Value::from)
-            }
-            Value::Span(Tag::EscapedString | Tag::EscapedKey, ..) => {
-                Value::from_utf8(&self.as_bytes().unwrap_or_default())
-            }
-            Value::Span(Tag::String | Tag::Key, ..) => {
-                self.as_plain_bytes().and_then(Short::new).map_or(self, Value::Short)
-            }
-            _ => self,
-        }
+        Object::from_distinct(members.into_iter().map(|(key, value)| (key.into(), value)).collect()).into()
     }
 
     /// How a YAML source wrote this value, where its JSON form does not tell.
@@ -227,6 +219,13 @@ impl Value {
         let Value::Span(Tag::Key | Tag::EscapedKey, node, document) = self else { return None };
         document.spelling_of(*node, false).map(|spelling| (document.value(*node), spelling))
     }
+}
+
+/// Pushes what `make` gives. Making room first lets the compiler build the value in its place; otherwise it
+/// is written in pieces and at once read back whole, on which processors stall.
+#[inline(always)]
+pub fn push_with<T>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
+    list.extend(std::iter::once_with(make));
 }
 
 /// Runs one level of a recursion over a value, which a program can make deeper than any stack.

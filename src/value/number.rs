@@ -16,15 +16,15 @@ pub enum Number {
 
 impl Number {
     /// Reads a valid JSON number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn parse(text: &[u8]) -> Number {
-        let float: f64 = fast_float2::parse(text).unwrap_or(f64::NAN);
-        if float.abs() >= 1e17
-            && let Some(exact) = text.to_str().ok().and_then(|text| text.parse().ok())
-        {
-            return Number::from_wide(exact);
-        }
-        Number::Float(float)
+        let float = parse_float(text);
+        if float.abs() < 1e17 { Number::Float(float) } else { Number::parse_large(text, float) }
+    }
+
+    #[cold]
+    fn parse_large(text: &[u8], float: f64) -> Number {
+        text.to_str().ok().and_then(|text| text.parse().ok()).map_or(Number::Float(float), Number::from_wide)
     }
 
     pub(super) fn from_wide(exact: i128) -> Number {
@@ -90,6 +90,11 @@ impl Value {
             _ => Value::parse(&json).ok(),
         }
     }
+}
+
+#[inline(never)]
+fn parse_float(text: &[u8]) -> f64 {
+    fast_float2::parse(text).unwrap_or(f64::NAN)
 }
 
 /// Reads a JSON integer of at most 18 digits.

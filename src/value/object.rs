@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::string::same_bytes;
-use super::{Error, Kind, Result, Spelling, Value, descend};
+use super::{Error, Kind, Result, Spelling, Value, descend, push_with};
 
 /// Up to this many members, a scan beats hashing.
 const SCAN_LIMIT: usize = 16;
@@ -34,12 +34,17 @@ fn name_of(key: &Value) -> Cow<'_, [u8]> {
     key.as_bytes().unwrap_or_default()
 }
 
-#[inline]
+#[inline(always)]
 fn is_named(key: &Value, name: &[u8]) -> bool {
     match key.as_plain_bytes() {
         Some(bytes) => same_bytes(bytes, name),
-        None => key.as_bytes().is_some_and(|bytes| *bytes == *name),
+        None => is_named_with_escapes(key, name),
     }
+}
+
+#[cold]
+fn is_named_with_escapes(key: &Value, name: &[u8]) -> bool {
+    key.as_bytes().is_some_and(|bytes| *bytes == *name)
 }
 
 impl Object {
@@ -195,15 +200,17 @@ impl Value {
         if let Value::Span(tag, node, document) = self
             && tag.kind() == Kind::Object
         {
-            let members = document.children(*node).map(|child| (document.key(child), document.value(child)));
+            let member = |child| (document.key(child), document.value(child));
             let mut object = match document.distinct_members(*node) {
                 Some(count) => {
                     // An object is opened to be changed, which often means one more member.
                     let mut distinct = Vec::with_capacity(count + 1);
-                    distinct.extend(members);
+                    for child in document.children(*node) {
+                        push_with(&mut distinct, || member(child));
+                    }
                     Object::from_distinct(distinct)
                 }
-                None => members.collect(),
+                None => document.children(*node).map(member).collect(),
             };
             object.spelling = self.spelling().cloned().map(Rc::new);
             *self = object.into();

@@ -17,15 +17,16 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    #[inline]
+    #[inline(always)]
     pub fn holds(self, left: &Value, right: &Value) -> bool {
         match self {
             Comparison::Equal => left == right,
             Comparison::NotEqual => left != right,
-            Comparison::Less => left.compare(right).is_lt(),
-            Comparison::LessOrEqual => left.compare(right).is_le(),
-            Comparison::Greater => left.compare(right).is_gt(),
-            Comparison::GreaterOrEqual => left.compare(right).is_ge(),
+            _ => match left.compare(right) {
+                Ordering::Less => matches!(self, Comparison::Less | Comparison::LessOrEqual),
+                Ordering::Equal => matches!(self, Comparison::LessOrEqual | Comparison::GreaterOrEqual),
+                Ordering::Greater => matches!(self, Comparison::Greater | Comparison::GreaterOrEqual),
+            },
         }
     }
 }
@@ -48,6 +49,36 @@ impl Value {
     #[inline]
     pub fn sort_order(&self, other: &Value) -> Ordering {
         order(self, other, Purpose::Sorting)
+    }
+
+    /// A number that sorts as the value does, except that different values may tie. The flag says that
+    /// a tie between two that both have it is true equality. Sorting these spares decoding for each comparison.
+    #[inline]
+    pub fn sort_prefix(&self) -> (u128, bool) {
+        let (bits, is_exact) = match self.kind() {
+            Kind::Null | Kind::Bool => (u128::from(self.is_truthy()) << 64, true),
+            Kind::Number => {
+                let float = self.as_f64().unwrap_or_default() + 0.0;
+                let ordered = if float < 0.0 { !float.to_bits() } else { float.to_bits() | 1 << 63 };
+                (
+                    if float.is_nan() { 0 } else { u128::from(ordered) << 56 },
+                    !float.is_nan() && !hides_digits(self, float),
+                )
+            }
+            Kind::String => {
+                let (text, mut bytes) = (self.as_bytes().unwrap_or_default(), [0; 16]);
+                bytes[1..].iter_mut().zip(&*text).for_each(|(slot, byte)| *slot = *byte);
+                (u128::from_be_bytes(bytes), text.len() < 16 && text.last() != Some(&0))
+            }
+            Kind::Array => (
+                self.at(0)
+                    .filter(|first| !first.is_container())
+                    .map_or(u128::from(self.count() != Some(0)) << 119, |first| first.sort_prefix().0 >> 4),
+                false,
+            ),
+            Kind::Object => (0, false),
+        };
+        ((self.kind() as u128) << 120 | bits, is_exact)
     }
 
     /// The members of an object in the order of their keys.
@@ -89,6 +120,7 @@ fn order(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
     }
 }
 
+#[inline(never)]
 fn order_by_kind(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
     match (left.kind(), right.kind()) {
         (Kind::Number, Kind::Number) => order_numbers(left, right, purpose),

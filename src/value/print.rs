@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::number::write_float;
-use super::string::{write_quoted, write_short};
+use super::string::write_quoted;
 use super::{Document, Error, Kind, MAX_DEPTH, MAX_STRING_LENGTH, Result, Tag, Value, descend};
 
 /// How to lay out JSON. The default is compact, with untouched parts as they were written.
@@ -141,12 +141,12 @@ pub fn close(bracket: u8, output: &mut Vec<u8>) {
 }
 
 /// Writes a scalar or a span.
-#[inline]
+#[inline(always)]
 fn write_leaf(value: &Value, output: &mut Vec<u8>) {
     match value {
         Value::Span(tag, node, document) if tag.is_key() => copy(document, document.key_range_of(*node), output),
         Value::Span(_, node, document) => write_node(document, *node, output),
-        Value::Short(short) => write_short(short, output),
+        Value::Short(short) => short.write_quoted(output),
         Value::String(text) => write_quoted(text, output),
         Value::Integer(integer) => output.extend_from_slice(itoa::Buffer::new().format(*integer).as_bytes()),
         Value::Float(float) => write_float(*float, output),
@@ -157,7 +157,7 @@ fn write_leaf(value: &Value, output: &mut Vec<u8>) {
 }
 
 /// Copies a node of a document, less its white space.
-#[inline]
+#[inline(always)]
 fn write_node(document: &Document, node: u32, output: &mut Vec<u8>) {
     match document.node(node).tag {
         Tag::SpacedArray => write_spaced(document, node, false, output),

@@ -3,6 +3,8 @@
 use bstr::{ByteSlice, ByteVec};
 
 const SHORT_CAPACITY: usize = 14;
+/// Fills the rest of a short string with something that needs no escape.
+const PADDING: u128 = u128::from_le_bytes([b' '; 16]);
 
 /// A string that fits inside a value. Most keys and words do, and so cost no allocation.
 #[derive(Clone, Copy)]
@@ -12,11 +14,25 @@ pub struct Short {
 }
 
 impl Short {
-    #[inline]
+    /// Overlapping loads keep this in registers, where a copy of variable length would go through memory.
+    #[inline(always)]
     pub(super) fn new(text: &[u8]) -> Option<Short> {
-        let mut bytes = [0; SHORT_CAPACITY];
-        bytes.get_mut(..text.len())?.copy_from_slice(text);
-        Some(Short { length: text.len() as u8, bytes })
+        let length = text.len();
+        let ends = |first: u64, last: u64, width: usize| u128::from(first) | u128::from(last) << (8 * (length - width));
+        let word = match length {
+            0 => 0,
+            1..4 => {
+                ends(u64::from(text[0]) | u64::from(text[length / 2]) << (8 * (length / 2)), text[length - 1].into(), 1)
+            }
+            4..8 => {
+                ends(u32::from_le_bytes(*text.first_chunk()?).into(), u32::from_le_bytes(*text.last_chunk()?).into(), 4)
+            }
+            8..=SHORT_CAPACITY => {
+                ends(u64::from_le_bytes(*text.first_chunk()?), u64::from_le_bytes(*text.last_chunk()?), 8)
+            }
+            _ => return None,
+        };
+        Some(Short { length: length as u8, bytes: *(word | PADDING << (8 * length)).to_le_bytes().first_chunk()? })
     }
 
     #[inline]
@@ -43,7 +59,8 @@ pub(super) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
 
 #[inline]
 pub fn count_characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    // Sums that fit a byte let the compiler count a whole vector at a time.
+    text.chunks(128).map(|block| usize::from(block.iter().map(|&byte| u8::from(byte & 0xC0 != 0x80)).sum::<u8>())).sum()
 }
 
 /// Decodes the inside of a valid JSON string. A lone surrogate becomes U+FFFD.
@@ -83,48 +100,54 @@ fn needs_escape(byte: u8) -> bool {
     (byte < 0x20) | (byte == b'"') | (byte == b'\\') | (byte == 0x7F)
 }
 
-/// Without an early exit, so that it compiles to a few vector instructions.
+/// [`needs_escape`] for eight bytes at once: subtracting borrows into the top bit of a byte that is too small.
 #[inline(always)]
-fn any_needs_escape(text: &[u8]) -> bool {
-    text.iter().fold(false, |found, &byte| found | needs_escape(byte))
+fn any_needs_escape(bytes: &[u8; 8]) -> bool {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let word = u64::from_le_bytes(*bytes);
+    let is = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
+    (word.wrapping_sub(ONES * 0x20) | is(b'"') | is(b'\\') | is(0x7F)) & !word & (ONES * 0x80) != 0
 }
 
 /// Writes a string in quotes, with jq's escapes.
-pub(super) fn write_quoted(text: &[u8], output: &mut Vec<u8>) {
+pub(super) fn write_quoted(mut text: &[u8], output: &mut Vec<u8>) {
+    if let Some(short) = Short::new(text).filter(Short::is_plain) {
+        return short.write_plain(output);
+    }
     output.reserve(text.len() + 2);
     output.push(b'"');
-    let mut copied = 0;
-    for (number, block) in text.chunks(16).enumerate() {
-        if block.first_chunk::<16>().is_some_and(|whole| !any_needs_escape(whole)) {
-            continue;
-        }
-        for (offset, &byte) in block.iter().enumerate().filter(|(_, byte)| needs_escape(**byte)) {
-            let position = number * 16 + offset;
-            output.extend_from_slice(&text[copied..position]);
-            copied = position + 1;
-            write_escape(byte, output);
-        }
+    loop {
+        let clean = 8 * text.as_chunks().0.iter().take_while(|word| !any_needs_escape(word)).count();
+        let Some(position) = text[clean..].iter().position(|&byte| needs_escape(byte)) else { break };
+        output.extend_from_slice(&text[..clean + position]);
+        write_escape(text[clean + position], output);
+        text = &text[clean + position + 1..];
     }
-    output.extend_from_slice(&text[copied..]);
+    output.extend_from_slice(text);
     output.push(b'"');
 }
 
-/// [`write_quoted`] in copies of fixed size, which need no call.
-#[inline]
-pub(super) fn write_short(short: &Short, output: &mut Vec<u8>) {
-    let length = usize::from(short.length);
-    let mut block = [0; 16];
-    block[..SHORT_CAPACITY].copy_from_slice(&short.bytes);
-    let escapes = block.iter().map(|&byte| u8::from(needs_escape(byte))).sum::<u8>();
-    // Each byte of padding is a zero, and so counted.
-    if usize::from(escapes) != block.len() - length {
-        return write_quoted(short.bytes(), output);
+impl Short {
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        !(self.bytes.first_chunk().is_some_and(any_needs_escape)
+            | self.bytes.last_chunk().is_some_and(any_needs_escape))
     }
-    let end = output.len() + 1 + length;
-    output.push(b'"');
-    output.extend_from_slice(&block);
-    output.truncate(end);
-    output.push(b'"');
+
+    /// A copy of fixed size needs no call.
+    #[inline(always)]
+    fn write_plain(&self, output: &mut Vec<u8>) {
+        let end = output.len() + 1 + usize::from(self.length);
+        output.push(b'"');
+        output.extend_from_slice(&self.bytes);
+        output.truncate(end);
+        output.push(b'"');
+    }
+
+    #[inline]
+    pub(super) fn write_quoted(&self, output: &mut Vec<u8>) {
+        if self.is_plain() { self.write_plain(output) } else { write_quoted(self.bytes(), output) }
+    }
 }
 
 fn write_escape(byte: u8, output: &mut Vec<u8>) {

@@ -24,8 +24,11 @@ fn first_results(run: impl FnOnce(Emit) -> Flow) -> Result<Vec<Value>, Error> {
 }
 
 /// What `stages` make of a message.
-pub fn outputs(stages: &[Stage], message: Value) -> Vec<Value> {
-    first_results(|emit| Runner::new(stages, &runtime(), u64::MAX, false).run(message, emit)).unwrap_or_default()
+pub fn outputs(stages: &[Stage], mut message: Value) -> Vec<Value> {
+    first_results(|emit| {
+        Runner::new(stages, &runtime(), u64::MAX, false).run(&mut message, &mut |result| emit(result.clone()))
+    })
+    .unwrap_or_default()
 }
 
 pub struct Trial<'a> {

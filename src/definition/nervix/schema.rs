@@ -83,10 +83,11 @@ fn case_hint(name: &str, value: &Value) -> String {
 }
 
 impl Validator for Schema {
-    fn admit(&self, result: Value, position: u64) -> Result<Value> {
-        self.fit(&result).map_err(|cause| {
-            Error::new(format!("result {} does not fit the schema {}: {cause}", position + 1, self.name))
-        })
+    fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
+        let misfit =
+            |cause| Error::new(format!("result {} does not fit the schema {}: {cause}", position + 1, self.name));
+        *result = self.fit(result).map_err(misfit)?;
+        Ok(())
     }
 }
 

@@ -12,7 +12,7 @@ use super::scanner::{Scanner, is_boundary};
 use crate::format::decode::count_lines;
 use crate::format::frame::{Cut, Fragment, Framer, Part, Want};
 use crate::value::index::Flaw;
-use crate::value::{Document, Value};
+use crate::value::{Document, Stops, Value};
 
 /// How much of an unfinished value is parsed again each time a live input pauses.
 const RECHECKED: usize = 16 << 10;
@@ -109,11 +109,11 @@ fn settled(text: &[u8]) -> usize {
     }
     let mut document = Document::default();
     document.load(text.to_vec(), text.len());
-    let (mut position, mut settled) = (0, 0);
+    let (mut position, mut settled, mut stops) = (0, 0, Stops::default());
     while let Some(space) = text[position..].find_not_byteset(b" \t\r\n") {
         let start = position + space;
         settled = text[position..start].rfind_byte(b'\n').map_or(settled, |newline| position + newline + 1);
-        position = match document.index(start) {
+        position = match document.index(start, &mut stops) {
             Ok(indexed) => indexed.end,
             Err(fault) if fault.flaw == Flaw::Unfinished && text[fault.position..].trim_ascii().is_empty() => {
                 return settled;

@@ -8,8 +8,8 @@ use memchr::{memchr, memrchr};
 use super::{LARGE, diagnose};
 use crate::format::decode::{Content, Item, Malformed, count_lines};
 use crate::format::frame::{Chunk, Fragment, Part};
-use crate::value::Document;
 use crate::value::index::{Fault, Flaw, Indexed, check_utf8, is_space};
+use crate::value::{Document, Stops};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -54,8 +54,17 @@ impl Recovery {
 pub fn read(document: &mut Document, chunk: &Chunk, recovery: &mut Recovery, items: &mut Vec<Item>) -> usize {
     let range = chunk.source_range();
     let is_utf8 = simdutf8::basic::from_utf8(document.text()).is_ok();
-    let mut reader =
-        Reader { document, chunk, recovery, items, is_utf8, position: range.start, end: range.end, line: 0 };
+    let mut reader = Reader {
+        document,
+        chunk,
+        recovery,
+        items,
+        stops: Stops::default(),
+        is_utf8,
+        position: range.start,
+        end: range.end,
+        line: 0,
+    };
     if let Part::Fragment(fragment) = &chunk.part {
         reader.fragment(fragment);
     }
@@ -77,6 +86,7 @@ struct Reader<'a> {
     chunk: &'a Chunk,
     recovery: &'a mut Recovery,
     items: &'a mut Vec<Item>,
+    stops: Stops,
     /// Whether the whole chunk is, so that no value needs a check of its own.
     is_utf8: bool,
     position: usize,
@@ -90,9 +100,9 @@ impl Reader<'_> {
         &self.document.text()[..self.end]
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&mut self, start: usize) -> Result<Indexed, Fault> {
-        let indexed = self.document.index(start)?;
+        let indexed = self.document.index(start, &mut self.stops)?;
         if !self.is_utf8 {
             check_utf8(&self.document.text()[start..indexed.end], start)?;
         }

@@ -4,8 +4,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use crate::value::Value;
 use crate::value::index::{is_space, string_before};
+use crate::value::{Quoting, Value};
 
 /// Whether the line that starts at `line` begins a new value, right after the end of one.
 pub fn is_boundary(text: &[u8], line: usize) -> bool {
@@ -18,9 +18,8 @@ pub struct Scanner {
     /// The keys that lead to the array whose elements may be cut apart.
     path: Option<Vec<String>>,
     scanned: usize,
-    in_string: bool,
-    /// These two say that the next byte follows a backslash that escapes it, or a line break.
-    is_escaped: bool,
+    quoting: Quoting,
+    /// Whether the next byte follows a line break.
     starts_line: bool,
     has_text: bool,
     depth: usize,
@@ -86,19 +85,7 @@ impl Scanner {
     fn classify<S: Simd>(&mut self, simd: S, bytes: &[u8; 64], length: usize, text: &[u8]) -> Block {
         let bytes = u8x64::from_slice(simd, bytes);
         let (folded, last) = (bytes | 0x20, 1 << (length - 1));
-        let mut escaped = u64::from(std::mem::take(&mut self.is_escaped));
-        let mut backslashes = bytes.simd_eq(b'\\').to_bitmask() & !escaped;
-        while backslashes != 0 {
-            let backslash = lowest(backslashes);
-            (escaped, self.is_escaped) = (escaped | backslash << 1, backslash == last);
-            backslashes &= !(backslash | backslash << 1);
-        }
-        // Each bit becomes the parity of the quotes up to it.
-        let quotes = bytes.simd_eq(b'"').to_bitmask() & !escaped;
-        let strings = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift)
-            ^ u64::from(self.in_string).wrapping_neg();
-        self.in_string = strings & last != 0;
-
+        let strings = self.quoting.advance(bytes, length).inside;
         let outside = !strings & (last | (last - 1));
         let (newlines, spaces) = (bytes.simd_eq(b'\n').to_bitmask(), bytes.simd_le(b' ').to_bitmask());
         let mut unindented = (newlines << 1 | u64::from(self.starts_line)) & !spaces;

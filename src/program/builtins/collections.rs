@@ -13,9 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
     reads("to_entries", 0, |input, _| Ok(entries(input)?.map(entry).collect())),
     yields("_entries", 0, |_, input, _| Ok(Box::new(entries(input)?.map(entry).map(Ok)) as Values)),
     reads("from_entries", 0, |input, _| from_entries(input)),
-    reads("add", 0, |input, _| {
-        input.iterate()?.try_fold(Value::Null, |total, next| Arithmetic::Add.apply(total, &next))
-    }),
+    reads("add", 0, |input, _| Arithmetic::sum(input.iterate()?)),
     reads("contains", 1, |input, operands| contains(input, &operands[0])),
     reads("indices", 1, |input, operands| indices(input, &operands[0])),
     reads("flatten", 1, |input, operands| flatten(input, &operands[0])),
@@ -53,13 +51,18 @@ fn keys(input: &Value) -> Result<Value> {
 }
 
 fn entry((key, value): (Value, Value)) -> Value {
-    Value::record([("key", key), ("value", value)])
+    Object::from_distinct(vec![("key".into(), key), ("value".into(), value)]).into()
 }
 
 fn from_entries(input: &Value) -> Result<Value> {
     let mut object = Object::with_capacity(input.count().unwrap_or_default());
     for entry in input.iterate()? {
-        if entry.kind() != Kind::Object {
+        if let Value::Object(built) = &entry
+            && let (Some(key), Some(value)) = (built.get(b"key").filter(|key| key.is_truthy()), built.get(b"value"))
+        {
+            object.try_insert(key.clone(), value.clone())?;
+            continue;
+        } else if entry.kind() != Kind::Object {
             entry.index(&"key".into())?;
         }
         let key = ["key", "Key", "name"].iter().filter_map(|name| entry.get(name)).find(Value::is_truthy);

@@ -97,7 +97,7 @@ fn rounded(input: &Value, round: fn(f64) -> f64) -> Result<Value> {
 }
 
 fn range(start: &Value, end: &Value, step: &Value) -> Values {
-    let (end, step) = (end.clone().decoded(), step.clone());
+    let (end, step) = (end.clone(), step.clone());
     // The order that a value has to `end` while it is in range.
     let inside = Value::Integer(0).compare(&step);
     let values = std::iter::successors(Some(Ok(start.clone())), move |last: &Result<Value>| {

@@ -3,13 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{Builtin, reads, takes};
-use crate::value::{Error, Kind, Result, Value};
+use crate::value::{Elements, Error, Kind, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
-    takes("sort", 0, |input, _| Ok(sorted(input, None)?.into_iter().map(|(_, element)| element).collect())),
-    takes("_sort_by", 1, |input, keys| {
-        Ok(sorted(input, keys.first())?.into_iter().map(|(_, element)| element).collect())
-    }),
+    takes("sort", 0, |input, _| sort(input, None)),
+    takes("_sort_by", 1, |input, keys| sort(input, keys.first())),
     takes("unique", 0, |input, _| unique(input, None)),
     takes("_unique_by", 1, |input, keys| unique(input, keys.first())),
     takes("_group_by", 1, |input, keys| group(input, &keys[0])),
@@ -20,49 +18,86 @@ pub const BUILTINS: &[Builtin] = &[
     reads("bsearch", 1, |input, operands| search(input, &operands[0])),
 ];
 
-/// A key in the form that is quickest to compare, down to the parts of a compound one.
-fn comparable(key: Value) -> Value {
-    match key {
-        Value::Array(parts) => parts.elements.iter().cloned().map(Value::decoded).collect(),
-        other => other.decoded(),
+/// An element's place in its array, and the start of its key: see [`Value::sort_prefix`].
+#[derive(Clone, Copy)]
+struct Rank {
+    prefix: u128,
+    is_exact: bool,
+    position: usize,
+}
+
+impl Rank {
+    #[inline(always)]
+    fn order(&self, other: &Rank, break_tie: impl FnOnce() -> Ordering) -> Ordering {
+        self.prefix
+            .cmp(&other.prefix)
+            .then_with(|| if self.is_exact && other.is_exact { Ordering::Equal } else { break_tie() })
     }
 }
 
-/// Keys and elements in the order of the keys; equal ones stay in their order.
-fn sorted(input: Value, keys: Option<&Value>) -> Result<Vec<(Value, Value)>> {
-    let elements = input.into_elements().map_err(|other| match keys {
-        Some(keys) => Error::about("{} and {} cannot be sorted, as they are not both arrays", [&other, keys]),
-        None => Error::about("{} cannot be sorted, as it is not an array", [&other]),
-    })?;
-    let mut pairs: Vec<_> = match keys.and_then(Value::elements) {
-        Some(keys) => keys.map(comparable).zip(elements).collect(),
-        None => elements.into_iter().map(|element| (element.clone().decoded(), element)).collect(),
-    };
-    pairs.sort_by(|left, right| left.0.sort_order(&right.0));
-    Ok(pairs)
+fn rank((position, key): (usize, &Value)) -> Rank {
+    let (prefix, is_exact) = key.sort_prefix();
+    Rank { prefix, is_exact, position }
+}
+
+/// The elements, their keys if those are something else, and their ranks in order. Equal ones keep theirs.
+struct Sorted {
+    elements: Vec<Value>,
+    keys: Option<Vec<Value>>,
+    ranks: Vec<Rank>,
+}
+
+impl Sorted {
+    fn new(input: Value, keys: Option<&Value>) -> Result<Sorted> {
+        let elements = input.into_elements().map_err(|other| match keys {
+            Some(keys) => Error::about("{} and {} cannot be sorted, as they are not both arrays", [&other, keys]),
+            None => Error::about("{} cannot be sorted, as it is not an array", [&other]),
+        })?;
+        let keys = keys.and_then(Value::elements).map(Elements::into_vec);
+        let by = keys.as_ref().unwrap_or(&elements);
+        let mut ranks = Vec::from_iter(by.iter().enumerate().map(rank));
+        ranks.sort_by(|left, right| left.order(right, || by[left.position].sort_order(&by[right.position])));
+        Ok(Sorted { elements, keys, ranks })
+    }
+
+    /// An array of what `make` makes of each run of equal keys.
+    fn map_runs(mut self, make: impl Fn(&[Rank], &mut [Value]) -> Value) -> Value {
+        let by = self.keys.as_ref().unwrap_or(&self.elements);
+        let runs = self
+            .ranks
+            .chunk_by(|left, right| left.order(right, || by[left.position].compare(&by[right.position])).is_eq());
+        Vec::from_iter(runs).into_iter().map(|run| make(run, &mut self.elements)).collect()
+    }
+}
+
+fn in_order(ranks: &[Rank], elements: &mut [Value]) -> Value {
+    ranks.iter().map(|rank| std::mem::take(&mut elements[rank.position])).collect()
+}
+
+fn sort(input: Value, keys: Option<&Value>) -> Result<Value> {
+    Sorted::new(input, keys).map(|mut sorted| in_order(&sorted.ranks, &mut sorted.elements))
 }
 
 fn unique(input: Value, keys: Option<&Value>) -> Result<Value> {
-    let mut pairs = sorted(input, keys)?;
-    pairs.dedup_by(|later, earlier| later.0 == earlier.0);
-    Ok(pairs.into_iter().map(|(_, element)| element).collect())
+    Ok(Sorted::new(input, keys)?.map_runs(|run, elements| std::mem::take(&mut elements[run[0].position])))
 }
 
 fn group(input: Value, keys: &Value) -> Result<Value> {
-    let mut pairs = sorted(input, Some(keys))?;
-    let groups = pairs.chunk_by_mut(|left, right| left.0 == right.0);
-    Ok(groups.map(|group| group.iter_mut().map(|(_, element)| std::mem::take(element)).collect::<Value>()).collect())
+    Ok(Sorted::new(input, Some(keys))?.map_runs(in_order))
 }
 
-fn extreme(input: &Value, keys: &Value, wins: fn(Ordering) -> bool) -> Result<Value> {
-    let Some((elements, keys)) = input.elements().zip(keys.elements()) else {
+fn extreme(input: &Value, keys: &Value, wins: impl Fn(Ordering) -> bool) -> Result<Value> {
+    let Some(each_key) = keys.elements().filter(|_| input.kind() == Kind::Array) else {
         return Err(Error::about("{} and {} cannot be iterated over", [input, keys]));
     };
-    let best = keys
-        .map(Value::decoded)
-        .zip(elements)
-        .reduce(|best, next| if wins(next.0.compare(&best.0)) { next } else { best });
-    Ok(best.map(|(_, element)| element).unwrap_or_default())
+    let mut best: Option<(Rank, Value)> = None;
+    for (position, key) in each_key.enumerate() {
+        let next = rank((position, &key));
+        if best.as_ref().is_none_or(|(best, best_key)| wins(next.order(best, || key.compare(best_key)))) {
+            best = Some((next, key));
+        }
+    }
+    Ok(best.and_then(|(rank, _)| input.at(rank.position as i64)).unwrap_or_default())
 }
 
 /// The position of `target`, or -1 less the position at which it would be inserted.

@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::Planner;
+use crate::program::builtins::Builtin;
 use crate::program::flow::{Code, Emit, Flow, Stop, find, own_outcome};
 use crate::program::term::{Constant, Count, Id, Node, Term};
-use crate::value::{Value, descend};
+use crate::value::{Comparison, Kind, Value, descend};
 
 /// Set by `break`, so that its label knows the stop for its own.
 pub type Label = Rc<Cell<bool>>;
@@ -32,6 +33,13 @@ impl<'a> Planner<'a> {
             match &term.node {
                 Node::Identity => Box::new(|input| Ok(input.is_truthy())),
                 &Node::Constant(Constant::Bool(truth)) => Box::new(move |_| Ok(truth)),
+                Node::Comparison(left, comparison @ (Comparison::Equal | Comparison::NotEqual), right)
+                    if let (Node::Builtin(Builtin { name: "type", .. }, _), Some(kind)) =
+                        (&left.node, right.as_string().and_then(Kind::from_name)) =>
+                {
+                    let is_wanted = *comparison == Comparison::Equal;
+                    Box::new(move |input| Ok((input.kind() == kind) == is_wanted))
+                }
                 Node::Comparison(left, comparison, right) => {
                     let (left, comparison, right) =
                         (self.operand(left, false), *comparison, self.operand(right, false));

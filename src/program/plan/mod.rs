@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::flow::{Code, Flow, Many, One, Stop, find};
+use super::flow::{Code, Flow, Many, One, Stop};
 use super::runtime::Runtime;
 use super::term::{Count, Id, Node, Site, Term};
 use crate::value::{Result, Value, descend};
@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
 fn into_one(code: Code) -> One {
     match code {
         Code::One(one) => one,
-        Code::Many(many) => Box::new(move |input| Ok(find(&many, input, |_| true)?.unwrap_or_default())),
+        many => Box::new(move |input| many.only(input)),
     }
 }
 

@@ -9,11 +9,13 @@ use std::rc::Rc;
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
-use super::variables::{swap, with_bound};
-use super::{Planner, located, pass};
+use super::values::Operand;
+use super::variables::{Slot, swap, with_bound};
+use super::{Planner, located};
 use crate::program::flow::{Code, Flow, own_outcome};
 use crate::program::interpreter;
-use crate::program::term::{Argument, Count, Id, Node, Routine, Term};
+use crate::program::runtime::Runtime;
+use crate::program::term::{Argument, Count, Id, Node, Routine, Site, Term};
 use crate::value::Value;
 
 pub struct Known<'a> {
@@ -22,6 +24,31 @@ pub struct Known<'a> {
     code: Option<Rc<OnceCell<Code>>>,
     /// Whether its body is being planned, so that a call of it is a recursion.
     is_open: bool,
+}
+
+struct Call {
+    code: Rc<OnceCell<Code>>,
+    slots: Vec<Slot>,
+    operands: Vec<Operand>,
+    runtime: Rc<Runtime>,
+    site: Site,
+}
+
+impl Call {
+    #[inline(always)]
+    fn enter(&self, input: &mut Value, values: &mut SmallVec<[Value; 2]>) -> Flow<&Code> {
+        located(self.runtime.enter(), &self.site)?;
+        for operand in &self.operands {
+            values.push(operand.get(input)?);
+        }
+        Ok(self.code.get().expect("a routine is planned before anything runs"))
+    }
+}
+
+/// A routine's body may take its input, so it gets the caller's own only if that is not needed again.
+#[inline(always)]
+fn lend<T>(input: &mut Value, last: bool, run: impl FnOnce(&mut Value) -> T) -> T {
+    if last { run(input) } else { run(&mut input.clone()) }
 }
 
 fn tail_calls(term: &Term, found: &mut Vec<Id>) {
@@ -82,26 +109,28 @@ impl<'a> Planner<'a> {
     pub(super) fn call(&mut self, id: Id, arguments: &'a [Argument], whole: &'a Term, last: bool) -> Code {
         let Some(&Known { routine, code: Some(ref code), .. }) = self.known(id) else { return self.interpreted(whole) };
         let (code, runtime, site) = (code.clone(), self.runtime.clone(), whole.site.clone());
-        let slots = Vec::from_iter(routine.parameters.iter().map(|parameter| self.slot(parameter.id)));
-        let operands = Vec::from_iter(arguments.iter().map(|argument| self.operand(&argument.term, false)));
-        let enter = move |input: &mut Value| -> Flow<SmallVec<[Value; 2]>> {
-            located(runtime.enter(), &site)?;
-            operands.iter().map(|operand| operand.get(input)).collect()
+        let call = Call {
+            slots: routine.parameters.iter().map(|parameter| self.slot(parameter.id)).collect(),
+            operands: arguments.iter().map(|argument| self.operand(&argument.term, false)).collect(),
+            code,
+            runtime,
+            site,
         };
-        const PLANNED: &str = "a routine is planned before anything runs";
         if whole.count == Count::One {
             return Code::One(Box::new(move |input| {
-                let mut values = enter(input)?;
-                swap(&slots, &mut values);
-                let result = code.get().expect(PLANNED).first(&mut pass(input, last));
-                swap(&slots, &mut values);
-                result.map(Option::unwrap_or_default)
+                let mut values = SmallVec::new();
+                let code = call.enter(input, &mut values)?;
+                swap(&call.slots, &mut values);
+                let result = lend(input, last, |input| code.only(input));
+                swap(&call.slots, &mut values);
+                result
             }));
         }
         Code::Many(Box::new(move |input, emit| {
-            let mut values = enter(input)?;
-            with_bound(&slots, &mut values, !slots.is_empty(), emit, |emit| {
-                code.get().expect(PLANNED).run(&mut pass(input, last), emit)
+            let mut values = SmallVec::new();
+            let code = call.enter(input, &mut values)?;
+            with_bound(&call.slots, &mut values, !call.slots.is_empty(), emit, |emit| {
+                lend(input, last, |input| code.run(input, emit))
             })
         }))
     }

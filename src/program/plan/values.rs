@@ -9,10 +9,12 @@ use super::{Planner, located, pass};
 use crate::program::builtins::{Builtin, Function};
 use crate::program::flow::{Code, Flow, One};
 use crate::program::term::{Node, Site, Term};
-use crate::value::{Arithmetic, Array, Object, Value};
+use crate::value::{Arithmetic, Array, Object, Value, push_with};
 
 /// A single-valued term. The commonest kinds are read in place, without a call through a pointer.
 pub enum Operand {
+    /// The flag says whether it may be taken.
+    Input(bool),
     Constant(Value),
     Variable(Slot),
     Fields(Vec<Box<[u8]>>, Vec<Site>),
@@ -23,6 +25,7 @@ impl Operand {
     #[inline(always)]
     pub fn get(&self, input: &mut Value) -> Flow<Value> {
         match self {
+            Operand::Input(last) => Ok(pass(input, *last)),
             Operand::Constant(value) => Ok(value.clone()),
             Operand::Variable(slot) => Ok(slot.borrow().clone()),
             Operand::Fields(names, sites) => read_fields(input, names, sites),
@@ -45,7 +48,17 @@ impl Operand {
     }
 }
 
+#[inline(always)]
 pub fn read_fields(value: &Value, names: &[Box<[u8]>], sites: &[Site]) -> Flow<Value> {
+    match (value, names) {
+        _ if let Some((document, node)) = value.node_at(names) => Ok(document.value(node)),
+        (Value::Object(object), [name]) => Ok(object.get(name).map_or(Value::Null, Value::clone)),
+        _ => read_other_fields(value, names, sites),
+    }
+}
+
+#[inline(never)]
+fn read_other_fields(value: &Value, names: &[Box<[u8]>], sites: &[Site]) -> Flow<Value> {
     value.fields(names).map_err(|error| {
         let failed = (1..names.len()).take_while(|&length| value.fields(&names[..length]).is_ok()).count();
         error.at(&sites[failed]).into()
@@ -82,6 +95,7 @@ impl Operands {
 impl<'a> Planner<'a> {
     pub(super) fn operand(&mut self, term: &'a Term, last: bool) -> Operand {
         match (&term.node, leading_fields(term.steps())) {
+            (Node::Identity, _) => Operand::Input(last),
             (Node::Constant(constant), _) => Operand::Constant(constant.to_value()),
             (Node::Variable(variable), _) => Operand::Variable(self.slot(*variable)),
             (_, (names, sites)) if names.len() == term.steps().len() => Operand::Fields(names, sites),
@@ -138,7 +152,14 @@ impl<'a> Planner<'a> {
             return Box::new(move |input| {
                 let mut built = Vec::with_capacity(members.len());
                 for (key, value) in &members {
-                    built.push((key.clone(), value.get(input)?));
+                    if let Operand::Fields(names, _) = value
+                        && let Some((document, node)) = input.node_at(names)
+                    {
+                        push_with(&mut built, || (key.clone(), document.value(node)));
+                    } else {
+                        let value = value.get(input)?;
+                        push_with(&mut built, || (key.clone(), value));
+                    }
                 }
                 Ok(Object::from_distinct(built).into())
             });
@@ -177,6 +198,9 @@ impl<'a> Planner<'a> {
         };
         let (site, runtime) = (site.clone(), self.runtime.clone());
         Code::One(match builtin.function {
+            Function::Reads(read) if builtin.arity == 0 => {
+                Box::new(move |input| read(input, &[]).map_err(|error| error.with_input(input).at(&site).into()))
+            }
             Function::Reads(read) => Box::new(move |input| {
                 operands.with(input, |input, values| {
                     located(read(input, values).map_err(|error| error.with_input(input)), &site)

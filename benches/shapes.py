@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Write seeded inputs of other shapes than corpus.py's: shapes.py DIR [--mb 100] [--seed 1]."""
+
+import argparse
+import json
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+from corpus import WORDS, ident, lines, stamp, text
+
+Record = dict[str, object]
+
+
+def tiny(r: random.Random, i: int) -> Record:
+    return {"id": i, "k": r.choice(WORDS), "v": r.randint(0, 999)}
+
+
+def logs(r: random.Random, i: int) -> Record:
+    path = f"/api/v{r.randint(1, 3)}/{r.choice(['users', 'orders', 'items'])}/{r.randint(1, 99999)}"
+    return {
+        "time": stamp(r),
+        "epoch": 1_700_000_000 + i * 7,
+        "level": r.choice(["info", "info", "info", "warn", "error"]),
+        "request": {"method": r.choice(["GET", "POST"]), "path": path, "status": r.choice([200, 200, 404, 500])},
+        "latency": round(r.expovariate(0.02), 3) + 0.0005,
+        "message": f"user{r.randint(1, 9999)}@example.com {text(r, 6)} from 10.{r.randint(0, 255)}.0.{i % 256}",
+        "tags": r.sample(WORDS, r.randint(0, 4)),
+        "trace": ident(r) if r.random() < 0.7 else None,
+    }
+
+
+def long_strings(r: random.Random, i: int) -> Record:
+    return {"id": i, "title": text(r, 6), "body": text(r, r.randint(500, 3000))}
+
+
+def numbers(r: random.Random, i: int) -> Record:
+    return {
+        "id": i,
+        "samples": [round(r.gauss(20, 8), 4) + 0.00005 for _ in range(r.randint(40, 160))],
+        "counts": [r.randint(0, 100_000) for _ in range(40)],
+    }
+
+
+def wide(r: random.Random, i: int) -> Record:
+    return {f"metric_{n:04}": r.randint(0, 9999) for n in range(2000)} | {"id": i}
+
+
+def escapes(r: random.Random, i: int) -> Record:
+    inner = {"user": {"id": r.getrandbits(24), "name": text(r, 2)}, "path": f"C:\\data\\{i}", "note": text(r, 12)}
+    return {"offset": i, "payload": json.dumps(inner), "stack": "\n\t".join(text(r, 3) for _ in range(5))}
+
+
+def trees(r: random.Random, i: int) -> Record:
+    def node(depth: int) -> Record:
+        children = [node(depth - 1) for _ in range(r.randint(1, 3) if depth else 0)]
+        return {"name": r.choice(WORDS), "size": r.randint(1, 999), "secret": None, "children": children}
+
+    return node(4) | {"id": i}
+
+
+SHAPES: list[Callable[[random.Random, int], Record]] = [tiny, logs, long_strings, numbers, wide, escapes, trees]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dir", type=Path)
+    parser.add_argument("--mb", type=float, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    args.dir.mkdir(parents=True, exist_ok=True)
+    r = random.Random(args.seed)
+    for make in SHAPES:
+        with (args.dir / f"{make.__name__}.ndjson").open("w", encoding="utf-8") as file:
+            file.writelines(line + "\n" for line in lines(make, r, int(args.mb * 1e6)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+//! Behaviour cases kept as data, one JSON object per line.
+//!
+//! A case has `name`, `args` and `status`, and optionally `stdin` or `stdin_base64`, `files` (name to text),
+//! `stdout` (its lines), `loose` (compare those as JSON, key order included), and `stderr_has` and
+//! `stderr_lacks` (pieces of text, in any letter case).
+
+use std::path::Path;
+use std::process::Output;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::Value;
+
+use super::Folder;
+
+pub fn read(path: &Path) -> Vec<Value> {
+    let cases = Vec::from_iter(std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()));
+    assert!(!cases.is_empty(), "{} has no cases", path.display());
+    cases
+}
+
+fn texts(list: &Value) -> Vec<&str> {
+    list.as_array().into_iter().flatten().map(|text| text.as_str().unwrap()).collect()
+}
+
+pub fn run(case: &Value) -> Output {
+    let folder = Folder::new();
+    for (name, text) in case["files"].as_object().into_iter().flatten() {
+        folder.write(name, text.as_str().unwrap());
+    }
+    let binary = case["stdin_base64"].as_str().map(|text| BASE64_STANDARD.decode(text).unwrap());
+    let stdin = binary.unwrap_or_else(|| case["stdin"].as_str().unwrap_or_default().into());
+    folder.jstage(&texts(&case["args"])).write_stdin(stdin).output().unwrap()
+}
+
+fn is_same_json(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) if left.is_f64() || right.is_f64() => left.as_f64() == right.as_f64(),
+        (Value::Array(left), Value::Array(right)) => left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same_json(left, right)),
+        (Value::Object(left), Value::Object(right)) => {
+            left.keys().eq(right.keys()) && left.values().zip(right.values()).all(|(left, right)| is_same_json(left, right))
+        }
+        _ => left == right,
+    }
+}
+
+fn complaint(case: &Value) -> Option<String> {
+    let output = run(case);
+    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let is_same = |(found, wanted): (&&str, &&str)| {
+        let parsed = serde_json::from_str(found).ok().zip(serde_json::from_str(wanted).ok());
+        found == wanted || (case["loose"] == true && parsed.is_some_and(|(found, wanted)| is_same_json(&found, &wanted)))
+    };
+    let (lines, wanted) = (Vec::from_iter(stdout.split_terminator('\n')), texts(&case["stdout"]));
+    let is_printed = lines.len() == wanted.len() && lines.iter().zip(&wanted).all(is_same) && (stdout.is_empty() || stdout.ends_with('\n'));
+    let is_said = |piece: &&str| stderr.to_lowercase().contains(&piece.to_lowercase());
+    let is_right = output.status.code().map(Value::from).as_ref() == Some(&case["status"])
+        && (case["stdout"].is_null() || is_printed)
+        && texts(&case["stderr_has"]).iter().all(is_said)
+        && !texts(&case["stderr_lacks"]).iter().any(is_said);
+    (!is_right).then(|| format!("{:.600}\n{}\nstdout: {stdout:.600}\nstderr: {stderr:.900}", case.to_string(), output.status))
+}
+
+/// The name of each case that fails, with what happened.
+pub fn failures(path: &Path) -> Vec<(String, String)> {
+    read(path).iter().filter_map(|case| Some((case["name"].as_str()?.to_owned(), complaint(case)?))).collect()
+}
