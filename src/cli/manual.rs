@@ -77,7 +77,8 @@ fn tidied(page: &str) -> String {
     let mut lines = Vec::<&str>::new();
     for line in page.lines().map(str::trim_end) {
         let is_repeated_preamble = line.contains(".ds Aq") && lines.contains(&line);
-        if !is_repeated_preamble && !line.is_empty() && !(line == ".br" && lines.last() == Some(&".br")) {
+        let is_repeated_break = line == ".br" && lines.last() == Some(&".br");
+        if !(is_repeated_preamble || is_repeated_break || line.is_empty()) {
             lines.push(line);
         }
     }

@@ -20,7 +20,7 @@ pub struct Loaded {
 }
 
 pub enum Contents {
-    Module(Module),
+    Module(Box<Module>),
     /// The values of a JSON file, as one array.
     Data(Arc<str>),
 }
@@ -55,7 +55,7 @@ pub fn load(
         } else if open.contains(&path) {
             return Err(refuse(format!("module \"{}\" imports itself", import.path)));
         } else {
-            Contents::Module(Module::new(path, text, library, open)?)
+            Contents::Module(Box::new(Module::new(path, text, library, open)?))
         };
         Ok(Loaded { alias: import.alias.clone(), contents })
     };

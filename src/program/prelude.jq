@@ -34,7 +34,7 @@ def nth($position; source):
 def first: .[0];
 def last: .[-1];
 def nth($position): .[$position];
-def add(source): [source] | add;
+def add(source): reduce source as $item (null; . + $item);
 
 # Tests
 def isempty(source): _any(source | true) | not;
@@ -92,7 +92,7 @@ def IN(candidates): . as $wanted | _any(candidates == $wanted);
 def IN(source; candidates): _any(source == candidates);
 
 # Paths and streams
-def path(f): _tracked(f) | _path;
+def path(f): _paths(f);
 def paths(condition): path(.. | select(condition)) | select(length > 0);
 def del(f): f |= _empty;
 def pick(f): . as $whole | reduce path(f) as $path (null; setpath($path; $whole | getpath($path)));

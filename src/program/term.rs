@@ -105,6 +105,8 @@ pub enum Node {
         paths: Child,
         with: Child,
     },
+    /// `path(f)`: a term that tracks its own input, and so is one step to any tracking around it.
+    Paths(Child),
     /// Whether the term yields a truthy value. It stops at the first.
     Any(Child),
     /// The values of `source` after the first `skip`, and at most `take` of them; both are operands.
@@ -153,7 +155,7 @@ impl From<Node> for Term {
             Node::Fold { extract: Some(_), .. } => Count::Many,
             Node::Pipe(terms) => terms.iter().map(|term| term.count).max().unwrap_or(Count::One),
             Node::Alternative(left, _) if left.count == Count::Many => Count::Many,
-            Node::Alternative(_, last) | Node::Define(_, last) => last.count,
+            Node::Alternative(_, last) | Node::Define(_, last) | Node::Paths(last) => last.count,
             Node::If { then: first, otherwise: second, .. }
             | Node::Try { body: first, handler: second }
             | Node::Bind { source: first, body: second, .. }
@@ -178,7 +180,7 @@ macro_rules! children {
     ($node:expr, $iterate:ident, $($borrow:tt)+) => {
         match $node {
             Node::Identity | Node::Empty | Node::Constant(_) | Node::Variable(_) | Node::Iterate | Node::Break(_) => Vec::new(),
-            Node::Index(child) | Node::Array(child) | Node::Label(_, child) | Node::Any(child) | Node::Recurse(child) => vec![$($borrow)+ **child],
+            Node::Index(child) | Node::Array(child) | Node::Label(_, child) | Node::Paths(child) | Node::Any(child) | Node::Recurse(child) => vec![$($borrow)+ **child],
             Node::Pipe(terms) | Node::Comma(terms) | Node::Object(terms) | Node::Builtin(_, terms) | Node::Library(_, terms) => {
                 terms.$iterate().collect()
             }

@@ -48,7 +48,10 @@ impl Projection {
                         .with_help("to compute values, use transform"))
                 }
                 (Ok(path), Some(root)) => root.add(&path.segments, &span),
-                (Ok(path), None) => Ok(root = Some(Selection::new(&path.segments, &span))),
+                (Ok(path), None) => {
+                    root = Some(Selection::new(&path.segments, &span));
+                    Ok(())
+                }
             };
             problems.extend(added.err());
             paths.extend(path.ok().map(|path| (path, span)));

@@ -33,7 +33,7 @@ impl Reads {
         match &expression.form {
             Form::Identity => return Some(input),
             Form::Group(inner) | Form::Define { body: inner, .. } => return self.follow(inner, Some(input)),
-            Form::Pipe(steps) => return steps.iter().fold(Some(input), |input, step| self.follow(step, input)),
+            Form::Pipe(steps) => return steps.iter().try_fold(input, |input, step| self.follow(step, Some(input))),
             Form::Access { target, step, optional } => {
                 let path =
                     self.follow(target, Some(input))?.with(Segment::of(step)?, target.span.end..expression.span.end);

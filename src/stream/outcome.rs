@@ -38,6 +38,8 @@ pub enum Event {
     Failed(Box<Rejection>),
     /// More text of the rejection that was left open.
     Remainder(Vec<u8>),
+    /// A message has come since, so there is no more of it.
+    Resumed,
     Fragment(Box<Streamed>),
     /// The message whose first results the sink is holding has succeeded.
     Release,
@@ -124,6 +126,9 @@ impl Located<'_> {
     }
 
     pub fn end(&self, outcome: &mut Outcome) {
+        if matches!(self.decoded.items.last(), Some(Item { content: Content::Message(_), .. })) {
+            outcome.push(Event::Resumed);
+        }
         outcome
             .events
             .extend(self.piece.trouble.clone().map(|trouble| (outcome.output.len(), Event::Trouble(trouble))));

@@ -193,9 +193,6 @@ impl Sink {
                 return Ok(());
             }
         }
-        if outcome.tally.read > 0 {
-            self.close_reject()?;
-        }
         writing(OUTPUT, self.output.write_all(&outcome.output[written..]))
     }
 
@@ -215,6 +212,7 @@ impl Sink {
             Event::Fragment(streamed) => {
                 self.fragment(Streamed { origin: placed(streamed.origin.clone()), ..*streamed })?
             }
+            Event::Resumed => self.close_reject()?,
             Event::Release => {
                 writing(OUTPUT, self.held.take().map_or(Ok(0), |mut held| copy(&mut held, &mut self.output)))?
             }
@@ -319,7 +317,11 @@ impl Sink {
         self.held = None;
         let is_enough =
             self.settings.partial && self.settings.max_results == Some(self.tally.written + document.tally.written);
-        if fragment.is_last || is_enough { self.finish_document(document) } else { Ok(self.document = Some(document)) }
+        if fragment.is_last || is_enough {
+            return self.finish_document(document);
+        }
+        self.document = Some(document);
+        Ok(())
     }
 
     fn finish_document(&mut self, mut document: Document) -> Written {

@@ -89,23 +89,30 @@ impl Builder {
 
     /// A copy of whole values or members, to be written again by [`Builder::append`].
     pub fn excerpt(&self, range: Range<usize>) -> Builder {
-        fn within<T: Clone>(marks: &[(usize, T)], range: &Range<usize>) -> Vec<(usize, T)> {
-            let first = marks.partition_point(|(offset, _)| *offset < range.start);
-            let inside = marks[first..].iter().take_while(|(offset, _)| *offset < range.end);
-            inside.map(|(offset, mark)| (offset - range.start, mark.clone())).collect()
-        }
-        let mut text = self.text[range.clone()].to_vec();
-        // The comma after the last value may have become the bracket of its container.
-        text.pop();
-        text.push(b',');
-        Builder { text, spellings: within(&self.spellings, &range), non_finite: within(&self.non_finite, &range) }
+        let mut excerpt = Builder::default();
+        excerpt.append_part(self, range);
+        excerpt
     }
 
     pub fn append(&mut self, other: &Builder) {
-        let start = self.position();
-        self.text.extend_from_slice(&other.text);
-        self.spellings.extend(other.spellings.iter().map(|(offset, spelling)| (start + offset, spelling.clone())));
-        self.non_finite.extend(other.non_finite.iter().map(|(offset, tag)| (start + offset, *tag)));
+        self.append_part(other, 0..other.position());
+    }
+
+    /// Writes whole values or members of `other`.
+    pub fn append_part(&mut self, other: &Builder, range: Range<usize>) {
+        fn moved<T: Clone>(
+            marks: &[(usize, T)],
+            range: Range<usize>,
+            start: usize,
+        ) -> impl Iterator<Item = (usize, T)> {
+            let first = marks.partition_point(|(offset, _)| *offset < range.start);
+            let inside = marks[first..].iter().take_while(move |(offset, _)| *offset < range.end);
+            inside.map(move |(offset, mark)| (start + offset - range.start, mark.clone()))
+        }
+        self.spellings.extend(moved(&other.spellings, range.clone(), self.text.len()));
+        self.non_finite.extend(moved(&other.non_finite, range.clone(), self.text.len()));
+        // The comma after the last value may have become the bracket of its container.
+        self.json(&other.text[range.start..range.end - 1]);
     }
 
     /// Moves the text into `document` and indexes the value at each of `starts`, which ascend.

@@ -143,6 +143,9 @@ fn explain(text: &[u8], start: usize, Fault { position, flaw }: Fault) -> Fault 
         _ if matches!(flaw, Flaw::ExpectedSeparator | Flaw::ExpectedColon) && text[position - 1] == b'\n' => {
             return unfinished;
         }
+        rest if rest[..rest.len().min(4)].utf8_chunks().next().is_some_and(|chunk| chunk.valid().is_empty()) => {
+            Flaw::InvalidUtf8
+        }
         [b'/', b'/' | b'*', ..] => Flaw::Comment,
         [b'\'', ..] => Flaw::SingleQuote,
         [b']' | b'}', ..] if before.ends_with(b",") => Flaw::TrailingComma,

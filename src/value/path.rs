@@ -35,6 +35,9 @@ pub fn edit_child<E: From<Error>>(
             other => other,
         });
     }
+    if key.kind() == Kind::Array && parent.kind() == Kind::Array {
+        return Err(Error::new("Cannot update field at array index of array").into());
+    }
     let existing = key.as_index().zip(parent.count()).and_then(|(index, length)| position_in(index, length));
     let edited = match existing.and_then(|position| parent.array_mut()?.get_mut(position)) {
         Some(child) => edit(child)?,
@@ -93,7 +96,6 @@ fn write_child(parent: &mut Value, key: &Value, child: Value) -> Result<()> {
         }
         (Kind::Null, _) => *parent = Vec::new().into(),
         (Kind::String, _) => return Err(Error::new("Cannot update string slices")),
-        (_, Kind::Array) => return Err(Error::new("Cannot update field at array index of array")),
         _ => {}
     }
     let Some(elements) = parent.array_mut() else { return Err(parent.cannot_index(key)) };

@@ -13,7 +13,8 @@ use serde_json::Value;
 use super::Folder;
 
 pub fn read(path: &Path) -> Vec<Value> {
-    let cases = Vec::from_iter(std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()));
+    let cases =
+        Vec::from_iter(std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()));
     assert!(!cases.is_empty(), "{} has no cases", path.display());
     cases
 }
@@ -34,10 +35,15 @@ pub fn run(case: &Value) -> Output {
 
 fn is_same_json(left: &Value, right: &Value) -> bool {
     match (left, right) {
-        (Value::Number(left), Value::Number(right)) if left.is_f64() || right.is_f64() => left.as_f64() == right.as_f64(),
-        (Value::Array(left), Value::Array(right)) => left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same_json(left, right)),
+        (Value::Number(left), Value::Number(right)) if left.is_f64() || right.is_f64() => {
+            left.as_f64() == right.as_f64()
+        }
+        (Value::Array(left), Value::Array(right)) => {
+            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same_json(left, right))
+        }
         (Value::Object(left), Value::Object(right)) => {
-            left.keys().eq(right.keys()) && left.values().zip(right.values()).all(|(left, right)| is_same_json(left, right))
+            left.keys().eq(right.keys())
+                && left.values().zip(right.values()).all(|(left, right)| is_same_json(left, right))
         }
         _ => left == right,
     }
@@ -48,16 +54,20 @@ fn complaint(case: &Value) -> Option<String> {
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     let is_same = |(found, wanted): (&&str, &&str)| {
         let parsed = serde_json::from_str(found).ok().zip(serde_json::from_str(wanted).ok());
-        found == wanted || (case["loose"] == true && parsed.is_some_and(|(found, wanted)| is_same_json(&found, &wanted)))
+        found == wanted
+            || (case["loose"] == true && parsed.is_some_and(|(found, wanted)| is_same_json(&found, &wanted)))
     };
     let (lines, wanted) = (Vec::from_iter(stdout.split_terminator('\n')), texts(&case["stdout"]));
-    let is_printed = lines.len() == wanted.len() && lines.iter().zip(&wanted).all(is_same) && (stdout.is_empty() || stdout.ends_with('\n'));
+    let is_printed = lines.len() == wanted.len()
+        && lines.iter().zip(&wanted).all(is_same)
+        && (stdout.is_empty() || stdout.ends_with('\n'));
     let is_said = |piece: &&str| stderr.to_lowercase().contains(&piece.to_lowercase());
     let is_right = output.status.code().map(Value::from).as_ref() == Some(&case["status"])
         && (case["stdout"].is_null() || is_printed)
         && texts(&case["stderr_has"]).iter().all(is_said)
         && !texts(&case["stderr_lacks"]).iter().any(is_said);
-    (!is_right).then(|| format!("{:.600}\n{}\nstdout: {stdout:.600}\nstderr: {stderr:.900}", case.to_string(), output.status))
+    (!is_right)
+        .then(|| format!("{:.600}\n{}\nstdout: {stdout:.600}\nstderr: {stderr:.900}", case.to_string(), output.status))
 }
 
 /// The name of each case that fails, with what happened.

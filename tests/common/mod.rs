@@ -26,7 +26,10 @@ pub fn assert_matches_file(actual: &str, relative: &str) {
         std::fs::write(&path, actual).unwrap();
     }
     let expected = std::fs::read_to_string(&path).unwrap_or_default();
-    assert!(actual == expected, "{relative} is stale: rerun with UPDATE_EXPECTED=1 and review the change. It would be:\n{actual}");
+    assert!(
+        actual == expected,
+        "{relative} is stale: rerun with UPDATE_EXPECTED=1 and review the change. It would be:\n{actual}"
+    );
 }
 
 /// A scratch folder to run the binary in.

@@ -25,7 +25,8 @@ fn plan_and_interpreter_agree() {
         let runtime = Rc::new(Runtime::default());
         for (seed, mut random) in seeded(2500) {
             let text = generate::program(&mut random);
-            let program = Program::compile(&text, &Options::default()).unwrap_or_else(|problems| panic!("{text}: {problems:?}"));
+            let program =
+                Program::compile(&text, &Options::default()).unwrap_or_else(|problems| panic!("{text}: {problems:?}"));
             let (plan, interpreter) = (program.plan(&runtime), program.interpret(&runtime));
             for _ in 0..4 {
                 let input = generate::message(&mut random, 3);
@@ -45,7 +46,8 @@ fn every_builtin_compiles() {
             let (name, arity) = name.trim_matches('"').split_once('/').unwrap();
             let arguments = vec!["."; arity.parse().unwrap()].join("; ");
             let text = if arguments.is_empty() { name.into() } else { format!("{name}({arguments})") };
-            let program = Program::compile(&text, &Options::default()).unwrap_or_else(|problems| panic!("{text}: {problems:?}"));
+            let program =
+                Program::compile(&text, &Options::default()).unwrap_or_else(|problems| panic!("{text}: {problems:?}"));
             drop((program.plan(&runtime), program.interpret(&runtime)));
         }
     });
@@ -53,7 +55,13 @@ fn every_builtin_compiles() {
 
 /// `None` if jq refuses the program or crashes on it.
 fn answers_of_jq(program: &str, inputs: &[String]) -> Option<Vec<String>> {
-    let mut jq = Command::new("jq").args(["-c", program]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut jq = Command::new("jq")
+        .args(["-c", program])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let _ = jq.stdin.take().unwrap().write_all(inputs.join("\n").as_bytes());
     let output = jq.wait_with_output().unwrap();
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect())
@@ -67,16 +75,21 @@ fn jq_agrees() {
     assert!(version.starts_with(b"jq-1.8"), "this is not jq 1.8");
     let differences = with_stack(|| {
         let runtime = Rc::new(Runtime::default());
+        let mut compared = 0;
         let compare = |(seed, mut random)| {
             let text = format!("[{}]", generate::program(&mut random));
             let inputs = Vec::from_iter((0..8).map(|_| generate::message(&mut random, 3)));
             let plan = Program::compile(&text, &Options::default()).unwrap().plan(&runtime);
             inputs.iter().zip(answers_of_jq(&text, &inputs)?).find_map(|(input, theirs)| {
                 let ours = results(&plan, input).concat();
-                (ours != theirs).then(|| format!("seed {seed}: {text}\n  on     {input}\n  jq     {theirs}\n  jstage {ours}"))
+                compared += 1;
+                (ours != theirs)
+                    .then(|| format!("seed {seed}: {text}\n  on     {input}\n  jq     {theirs}\n  jstage {ours}"))
             })
         };
-        Vec::from_iter(seeded(1000).filter_map(compare))
+        let differences = Vec::from_iter(seeded(1000).filter_map(compare));
+        assert!(compared > 7000, "jq answered only {compared} times");
+        differences
     });
     assert!(differences.is_empty(), "{} programs differ:\n{}", differences.len(), differences.join("\n"));
 }

@@ -10,7 +10,13 @@ use crate::{generate, run, seeded};
 
 fn convert(bytes: &[u8], from: Format, to: Format, chunk_size: usize) -> Vec<u8> {
     let encoding = Some(Encoding { format: to, ..Encoding::default() });
-    let settings = Settings { from: From::Format(from), encoding, chunk_size: Some(chunk_size), threads: Some(2), ..Settings::default() };
+    let settings = Settings {
+        from: From::Format(from),
+        encoding,
+        chunk_size: Some(chunk_size),
+        threads: Some(2),
+        ..Settings::default()
+    };
     let done = run(Mode::Transform, ".", bytes, settings);
     assert_eq!(done.reports, "", "{}", String::from_utf8_lossy(bytes));
     done.output
@@ -24,7 +30,9 @@ fn assert_round_trips(format: Format, most_messages: usize, generate: fn(&mut Rn
         let rewritten = convert(&written, format, format, random.usize(1..500));
         for bytes in [written, rewritten] {
             let read = convert(&bytes, format, Format::Json, random.usize(1..500));
-            let read = serde_json::Deserializer::from_slice(&read).into_iter::<Value>().map(|value| format!("{}\n", value.unwrap()));
+            let read = serde_json::Deserializer::from_slice(&read)
+                .into_iter::<Value>()
+                .map(|value| format!("{}\n", value.unwrap()));
             assert_eq!(String::from_iter(read), json, "seed {seed}:\n{}", String::from_utf8_lossy(&bytes));
         }
     }
@@ -46,11 +54,15 @@ fn toml() {
         match value {
             Value::Null => json!({"was": "null"}),
             Value::Array(elements) => elements.into_iter().map(without_nulls).collect(),
-            Value::Object(members) => Value::Object(members.into_iter().map(|(key, member)| (key, without_nulls(member))).collect()),
+            Value::Object(members) => {
+                Value::Object(members.into_iter().map(|(key, member)| (key, without_nulls(member))).collect())
+            }
             other => other,
         }
     }
-    assert_round_trips(Format::Toml, 1, |random| without_nulls(json!({"first": generate::value(random, 3), "": generate::value(random, 4)})));
+    assert_round_trips(Format::Toml, 1, |random| {
+        without_nulls(json!({"first": generate::value(random, 3), "": generate::value(random, 4)}))
+    });
 }
 
 #[test]
@@ -62,8 +74,15 @@ fn xml() {
         }
         if depth > 0 && random.bool() {
             // Text beside text would read back as one piece.
-            let others = [json!({"comment": " c "}), json!({"cdata": "<&"}), json!({"pi": {"target": "p", "content": "x"}}), element(random, depth - 1)];
-            built["c"] = (0..random.usize(..4)).flat_map(|_| [json!(generate::text(random) + "."), others[random.usize(..4)].clone()]).collect();
+            let others = [
+                json!({"comment": " c "}),
+                json!({"cdata": "<&"}),
+                json!({"pi": {"target": "p", "content": "x"}}),
+                element(random, depth - 1),
+            ];
+            built["c"] = (0..random.usize(..4))
+                .flat_map(|_| [json!(generate::text(random) + "."), others[random.usize(..4)].clone()])
+                .collect();
         }
         built
     }

@@ -11,15 +11,22 @@ fn assert_agrees(text: &[u8], seed: u64) {
     match (Value::parse(text), serde_json::from_slice::<serde_json::Value>(text)) {
         (Ok(ours), Ok(theirs)) => {
             assert_eq!(to_serde(&ours, 0).unwrap(), theirs, "seed {seed}: {shown}");
-            for style in [Style::default(), Style::CANONICAL, Style { pretty: true, sort_keys: true, ..Style::default() }] {
+            for style in
+                [Style::default(), Style::CANONICAL, Style { pretty: true, sort_keys: true, ..Style::default() }]
+            {
                 let mut printed = Vec::new();
                 print::write(&ours, style, &mut printed).unwrap();
-                assert_eq!(serde_json::from_slice::<serde_json::Value>(&printed).unwrap(), theirs, "seed {seed}: {shown}");
+                assert_eq!(
+                    serde_json::from_slice::<serde_json::Value>(&printed).unwrap(),
+                    theirs,
+                    "seed {seed}: {shown}"
+                );
             }
         }
         // JSON allows numbers of any size and lone surrogates, which serde_json cannot hold.
         (Ok(_), Err(error)) => {
-            let is_known = ["out of range", "surrogate", "hex escape"].iter().any(|known| error.to_string().contains(known));
+            let is_known =
+                ["out of range", "surrogate", "hex escape"].iter().any(|known| error.to_string().contains(known));
             assert!(is_known, "seed {seed}: accepted {shown}: {error}");
         }
         (Err(fault), Ok(_)) => panic!("seed {seed}: refused {shown}: {fault:?}"),
@@ -29,7 +36,10 @@ fn assert_agrees(text: &[u8], seed: u64) {
 
 #[test]
 fn accepts_and_reads_what_serde_json_does() {
-    const INSERTED: [&str; 20] = ["\"", "\\", ",", ":", "{", "}", "[", "]", "0", "7", "-", ".", "e", " ", "\n", "\t", "\0", "\\u00e9", "\\ud83d", "null"];
+    const INSERTED: [&str; 20] = [
+        "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "7", "-", ".", "e", " ", "\n", "\t", "\0", "\\u00e9", "\\ud83d",
+        "null",
+    ];
     for (seed, mut random) in seeded(1500) {
         let value = generate::value(&mut random, 3);
         let text = if random.bool() { serde_json::to_vec(&value) } else { serde_json::to_vec_pretty(&value) }.unwrap();

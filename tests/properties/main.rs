@@ -59,7 +59,8 @@ fn run(mode: Mode, program: &str, input: &[u8], settings: Settings) -> Run {
         assert_eq!(pipeline.stages.len(), 1, "{program}");
         let (output, reports) = (Shared::default(), Shared::default());
         let inputs = vec![Input::Memory { name: "input".into(), bytes: input.into() }];
-        let totals = stream::run(&pipeline.stages, inputs, settings, Box::new(output.clone()), Box::new(reports.clone()));
+        let totals =
+            stream::run(&pipeline.stages, inputs, settings, Box::new(output.clone()), Box::new(reports.clone()));
         let [output, reports] = [output, reports].map(|shared| shared.0.lock().unwrap().clone());
         Run { output, reports: String::from_utf8(reports).unwrap(), totals }
     })

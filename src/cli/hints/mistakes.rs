@@ -4,7 +4,7 @@ use super::trial::Trial;
 use super::{Hint, paths};
 use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
 use crate::stage::{Mode, Path, Segment, reads_of};
-use crate::value::{Cause, Error, Kind, Value};
+use crate::value::{Arithmetic, Cause, Error, Kind, Value};
 
 /// Builtins that want an array, and so are reached for by those who expect all messages at once.
 const COMBINING: [&str; 13] = [
@@ -51,6 +51,8 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
             with_fromjson(program, text, outcome.as_ref().err()?)?,
         )
     };
+    let hyphen =
+        || offer("hyphen", "a key with a hyphen needs quotes, or it is a subtraction", with_quoted_key(program, text)?);
     let precedence = || {
         regroupings(program, text)
             .into_iter()
@@ -76,6 +78,7 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
         .then(in_filter)
         .flatten()
         .or_else(holds_json)
+        .or_else(hyphen)
         .or_else(wrong_path)
         .or_else(precedence)
         .or_else(combining)
@@ -163,6 +166,19 @@ fn with_fromjson(program: &Expression, text: &str, error: &Error) -> Option<Stri
     Some(same.iter().rfold(text.into(), |corrected: String, span| {
         replaced(&corrected, span, &format!("({} | fromjson)", &text[target.clone()]))
     }))
+}
+
+/// `.content-type` as `."content-type"`.
+fn with_quoted_key(program: &Expression, text: &str) -> Option<String> {
+    program.descendants().find_map(|part| {
+        let Form::Binary(left, Operator::Arithmetic(Arithmetic::Subtract), right) = &part.form else { return None };
+        let (Form::Access { step: Step::Index(key), .. }, Form::Call { .. }) = (&left.form, &right.form) else {
+            return None;
+        };
+        let span = key.span.start..right.span.end;
+        (left.span.end + 1 == right.span.start)
+            .then(|| replaced(text, &span, &format!(".\"{}\"", text[span.clone()].trim_start_matches('.'))))
+    })
 }
 
 fn wrong_results(mode: Mode, text: &str, results: &[Value]) -> Option<Hint> {

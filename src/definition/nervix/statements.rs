@@ -45,7 +45,10 @@ pub fn parse(text: &str, file: &str) -> Statements {
         let parsed = match token {
             _ if parser.takes("CREATE") => parser.statement(&mut statements),
             Token::Unclosed => Err(parser.invalid("this string is never closed")),
-            _ => Ok(parser.position += 1),
+            _ => {
+                parser.position += 1;
+                Ok(())
+            }
         };
         if let Err(fault) = parsed {
             statements.faults.push(fault);

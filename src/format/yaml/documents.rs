@@ -57,7 +57,7 @@ impl Framer for YamlFramer {
         let start = self.searched;
         let mut cuts =
             memrchr_iter(b'\n', &pending[start..]).filter_map(|newline| cut_at_line(pending, start + newline + 1));
-        let cut = if want == Want::First { cuts.last() } else { cuts.next() };
+        let cut = if want == Want::First { cuts.next_back() } else { cuts.next() };
         // The last line may yet become a marker, so it is searched again if it could.
         let last_line = pending[start..].rfind_byte(b'\n').map(|newline| start + newline);
         let is_open = |&newline: &usize| pending.len() - newline <= 4 || pending[newline + 1..].starts_with(b"...");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
 use super::documents::first_document;
 use super::scalar::{self, Plain};
@@ -16,10 +16,6 @@ const ALIAS_FACTOR: usize = 100;
 /// Up to this many keys, comparing with each is quicker than hashing.
 const FEW_KEYS: usize = 16;
 
-fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
-    Parser::new_from_str_with_options(text, granit_parser::options! { strict_indentation: true })
-}
-
 fn offset(text: &str, marker: &Marker) -> usize {
     marker
         .byte_offset()
@@ -28,17 +24,30 @@ fn offset(text: &str, marker: &Marker) -> usize {
 
 pub fn read(text: &[u8], keeps_spelling: bool, builder: &mut Builder, warnings: &mut Vec<Warning>) -> Step {
     let (length, lead) = first_document(text);
-    let outcome = utf8(&text[..length]).and_then(|text| {
+    let start = builder.position();
+    let mut attempt = |text: &str, is_strict: bool| {
+        builder.truncate(start);
         let budget = ALIAS_ALLOWANCE + ALIAS_FACTOR * length;
         let (open, keys) = (Vec::with_capacity(8), Vec::with_capacity(32));
         let mut reader =
             Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors: HashMap::default(), line: 0 };
-        for event in parser(text) {
-            let (event, span) = event.map_err(|error| Malformed::new(error.info(), offset(text, error.marker())))?;
+        for event in Parser::new_from_str_with_options(text, granit_parser::options! { strict_indentation: is_strict })
+        {
+            let (event, span) =
+                event.as_ref().map_err(|error| Malformed::new(error.info(), offset(text, error.marker())))?;
             reader.line = span.start.line().saturating_sub(1);
-            reader.event(&event, span.is_empty()).map_err(|cause| Malformed::new(cause, offset(text, &span.start)))?;
+            reader.event(event, span.is_empty()).map_err(|cause| Malformed::new(cause, offset(text, &span.start)))?;
         }
-        Ok(())
+        Ok::<(), Malformed>(())
+    };
+    let outcome = utf8(&text[..length]).and_then(|text| match attempt(text, true) {
+        // The specification forbids a closing bracket under its key, but people write it and their tools take it.
+        Err(Malformed { position: Some(position), .. })
+            if matches!(text.as_bytes().get(position), Some(b']' | b'}')) =>
+        {
+            attempt(text, false)
+        }
+        outcome => outcome,
     });
     Step { length: Some(length), lead, outcome }
 }
@@ -291,8 +300,7 @@ impl Reader<'_> {
         }
         self.builder.truncate(start + 1);
         for member in members {
-            self.builder
-                .append(&written.excerpt(document.key_range_of(member).start..document.range_of(member).end + 1));
+            self.builder.append_part(&written, document.key_range_of(member).start..document.range_of(member).end + 1);
         }
         self.builder.close(b'}');
         Ok(())

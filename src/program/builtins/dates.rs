@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::strtime::{BrokenDownTime, Config, PosixCustom};
-use jiff::tz::TimeZone;
+use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Builtin, reads};
@@ -10,17 +10,17 @@ use crate::value::{Error, Kind, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("now", 0, |_, _| Ok((Timestamp::now().as_microsecond() as f64 / 1e6).into())),
-    reads("gmtime", 0, |input, _| break_down(input, "gmtime() requires numeric inputs", &TimeZone::UTC)),
-    reads("localtime", 0, |input, _| break_down(input, "localtime() requires numeric inputs", &TimeZone::system())),
+    reads("gmtime", 0, |input, _| break_down(input, "gmtime() requires numeric inputs", None)),
+    reads("localtime", 0, |input, _| {
+        break_down(input, "localtime() requires numeric inputs", Some(TimeZone::system()))
+    }),
     reads("mktime", 0, |input, _| make_time(input)),
-    reads("strftime", 1, |input, layout| format("strftime", input, &layout[0], TimeZone::UTC)),
-    reads("strflocaltime", 1, |input, layout| format("strflocaltime", input, &layout[0], TimeZone::system())),
+    reads("strftime", 1, |input, layout| format("strftime", input, &layout[0], None)),
+    reads("strflocaltime", 1, |input, layout| format("strflocaltime", input, &layout[0], Some(TimeZone::system()))),
     reads("strptime", 1, |input, layout| parse(input, &layout[0])),
-    reads("todateiso8601", 0, |input, _| match input.as_f64().map(timestamp) {
-        Some(Ok(moment)) if (0..=Timestamp::MAX.as_second()).contains(&moment.as_second()) => {
-            Ok(moment.to_string().into())
-        }
-        _ => format("strftime", input, &ISO_8601.into(), TimeZone::UTC),
+    reads("todateiso8601", 0, |input, _| match input.as_f64().map(|seconds| civil(seconds, None)) {
+        Some(Ok(time)) if time.year() >= 1000 => Ok(format!("{time}Z").into()),
+        _ => format("strftime", input, &ISO_8601.into(), None),
     }),
     reads("fromdateiso8601", 0, |input, _| from_date(input)),
 ];
@@ -31,17 +31,25 @@ fn out_of_range<E>(_: E) -> Error {
     Error::new("error converting number of seconds since epoch to datetime")
 }
 
-fn timestamp(seconds: f64) -> Result<Timestamp> {
-    Timestamp::from_second(if seconds.is_nan() { i64::MAX } else { seconds as i64 }).map_err(out_of_range)
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+
+/// No zone means UTC, which is worked out without jiff's timestamps: those stop short of `9999-12-31`.
+fn civil(seconds: f64, zone: Option<&TimeZone>) -> Result<DateTime> {
+    let seconds = if seconds.is_nan() { i64::MAX } else { seconds as i64 };
+    match zone {
+        Some(zone) => Timestamp::from_second(seconds).map(|moment| zone.to_datetime(moment)),
+        None => EPOCH.checked_add(SignedDuration::from_secs(seconds)),
+    }
+    .map_err(out_of_range)
 }
 
 fn weekday_and_day_of_year(date: Date) -> [i64; 2] {
     [date.weekday().to_sunday_zero_offset().into(), i64::from(date.day_of_year()) - 1]
 }
 
-fn break_down(input: &Value, complaint: &'static str, zone: &TimeZone) -> Result<Value> {
+fn break_down(input: &Value, complaint: &'static str, zone: Option<TimeZone>) -> Result<Value> {
     let seconds = input.as_f64().ok_or_else(|| Error::new(complaint))?;
-    let time = zone.to_datetime(timestamp(seconds)?);
+    let time = civil(seconds, zone.as_ref())?;
     let whole = [time.year(), (time.month() - 1).into(), time.day().into(), time.hour().into(), time.minute().into()];
     let second = Value::Float(f64::from(time.second()) + (seconds - seconds.floor()));
     let whole = whole.into_iter().map(|field| Value::Integer(field.into()));
@@ -70,18 +78,30 @@ fn make_time(input: &Value) -> Result<Value> {
     if input.kind() != Kind::Array {
         return Err(Error::new("mktime requires array inputs"));
     }
-    Ok(Value::Integer(TimeZone::UTC.to_timestamp(assemble(input, "mktime")?).map_err(out_of_range)?.as_second()))
+    Ok(Value::Integer(assemble(input, "mktime")?.duration_since(EPOCH).as_secs()))
 }
 
-fn format(function: &str, input: &Value, layout: &Value, zone: TimeZone) -> Result<Value> {
-    let time = match input.as_f64() {
-        Some(seconds) => timestamp(seconds)?.to_zoned(zone),
-        None => assemble(input, &format!("{function}/1"))?.to_zoned(zone).map_err(out_of_range)?,
+fn format(function: &str, input: &Value, layout: &Value, zone: Option<TimeZone>) -> Result<Value> {
+    let time = input
+        .as_f64()
+        .map_or_else(|| assemble(input, &format!("{function}/1")), |seconds| civil(seconds, zone.as_ref()))?;
+    let zoned = match (zone, input.as_f64()) {
+        (Some(zone), Some(seconds)) => {
+            Some(Timestamp::from_second(seconds as i64).map_err(out_of_range)?.to_zoned(zone))
+        }
+        (Some(zone), None) => Some(time.to_zoned(zone).map_err(out_of_range)?),
+        (None, _) => None,
     };
+    let mut fields = zoned.as_ref().map_or_else(|| time.into(), BrokenDownTime::from);
+    fields.set_offset(fields.offset().or(Some(Offset::UTC)));
     let layout = layout.as_str().ok_or_else(|| Error::new(format!("{function}/1 requires a string format")))?;
+    // C does not pad a short year.
+    let layout = if time.year() < 1000 { layout.replace("%Y", "%-Y").into() } else { layout };
+    // That is the name that C gives UTC.
+    let layout = if zoned.is_none() && layout.contains("%Z") { layout.replace("%Z", "GMT").into() } else { layout };
     let mut text = String::with_capacity(layout.len() + 24);
     let config = Config::new().custom(PosixCustom::new()).lenient(true);
-    let written = BrokenDownTime::from(&time).format_with_config(&config, &*as_in_c(&layout), &mut text);
+    let written = fields.format_with_config(&config, &*as_in_c(&layout), &mut text);
     written.map_err(|_| Error::new(format!("{function}/1: unknown system failure")))?;
     Ok(text.into())
 }
@@ -112,7 +132,13 @@ fn parse(input: &Value, layout: &Value) -> Result<Value> {
         return Err(Error::new("strptime/1 requires string inputs and arguments"));
     };
     let mismatch = || Error::about("date \"{text}\" does not match format \"{text}\"", [input, layout]);
-    let (mut time, used) = BrokenDownTime::parse_prefix(&*for_parsing(&directives), &*text).map_err(|_| mismatch())?;
+    let (directives, attempt) =
+        (for_parsing(&directives), |layout: &str| BrokenDownTime::parse_prefix(layout, &*text).ok());
+    let is_whole = |(_, used): &(BrokenDownTime, usize)| *used == text.len();
+    let parsed = attempt(&directives)
+        .filter(is_whole)
+        .or_else(|| readings(&directives).iter().filter_map(|layout| attempt(layout)).max_by_key(|(_, used)| *used));
+    let (mut time, used) = parsed.ok_or_else(mismatch)?;
     let rest = text
         .get(used..)
         .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
@@ -148,6 +174,19 @@ fn for_parsing(layout: &str) -> std::borrow::Cow<'_, str> {
     }
     let spell = |part: &str| SPELT_OUT.iter().fold(part.to_owned(), |part, (short, long)| part.replace(short, long));
     Vec::from_iter(layout.split("%%").map(spell)).join("%%").into()
+}
+
+/// To C each of these directives takes several spellings, for which jiff has one directive each.
+fn readings(layout: &str) -> Vec<String> {
+    const CHOICES: [(&str, &[&str]); 5] =
+        [("%z", &["%:z", "%:::z", "Z"]), ("%b", &["%B"]), ("%B", &["%b"]), ("%a", &["%A"]), ("%A", &["%a"])];
+    CHOICES.iter().filter(|(directive, _)| layout.contains(directive)).fold(
+        vec![layout.to_owned()],
+        |layouts, (directive, others)| {
+            let varied = others.iter().flat_map(|other| layouts.iter().map(|layout| layout.replace(directive, other)));
+            varied.chain(layouts.iter().cloned()).collect()
+        },
+    )
 }
 
 /// Takes all of RFC 3339, where jq takes only whole seconds and `Z`.

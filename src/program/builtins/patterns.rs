@@ -13,6 +13,18 @@ use crate::value::{Error, Result, Value};
 const CACHE_LIMIT: usize = 256;
 const BACKTRACK_LIMIT: usize = 10_000_000;
 
+/// In jq these go beyond ASCII.
+const POSIX_CLASSES: [(&str, &str); 8] = [
+    ("alpha", r"\p{Alphabetic}"),
+    ("alnum", r"\p{Alphabetic}\d"),
+    ("digit", r"\d"),
+    ("upper", r"\p{Uppercase}"),
+    ("lower", r"\p{Lowercase}"),
+    ("space", r"\s"),
+    ("word", r"\w"),
+    ("print", r"[^\p{Control}\p{Unassigned}]"),
+];
+
 #[derive(Default)]
 pub struct Patterns {
     /// By pattern; each has one entry per set of flags that it was used with.
@@ -20,6 +32,7 @@ pub struct Patterns {
 }
 
 pub struct Pattern {
+    text: String,
     flags: Box<[u8]>,
     regex: Regex,
     /// jq's `$` also matches before a final line break. Saying so needs a lookahead, which is slow,
@@ -45,10 +58,12 @@ impl Patterns {
         if !letters.iter().all(|letter| b"gixnmspl".contains(letter)) {
             return Err(Error::about("{text} is not a valid modifier string", [flags]));
         }
-        let regex = compile(pattern.as_str().unwrap_or_default().into_owned(), &letters)
+        let text = pattern.as_str().unwrap_or_default().into_owned();
+        let regex = compile(translate(&text, "$"), &letters)
             .map_err(|error| Error::about("Regex failure: {text}", [&error.to_string().into()]))?;
         let names = regex.capture_names().skip(1).map(|name| name.map_or(Value::Null, Value::from)).collect();
-        let compiled = Rc::new(Pattern { flags: letters.into(), regex, before_final_newline: OnceCell::new(), names });
+        let compiled =
+            Rc::new(Pattern { text, flags: letters.into(), regex, before_final_newline: OnceCell::new(), names });
         if self.compiled.len() >= CACHE_LIMIT {
             self.compiled.clear();
         }
@@ -69,22 +84,39 @@ fn compile(source: String, flags: &[u8]) -> fancy_regex::Result<Regex> {
         .build(source)
 }
 
-/// The pattern with each `$` anchor allowing a final line break, if it has any.
-fn allow_final_newline(source: &str) -> Option<String> {
-    let (mut rewritten, mut escaped, mut classes) = (String::new(), false, 0usize);
-    for character in source.chars() {
-        match character {
-            '$' if !escaped && classes == 0 => rewritten += r"(?=$|\n\z)",
-            _ => rewritten.push(character),
-        }
-        match character {
-            '[' if !escaped => classes += 1,
-            ']' if !escaped => classes = classes.saturating_sub(1),
-            _ => {}
-        }
-        escaped = character == '\\' && !escaped;
+/// Rewrites what fancy-regex reads differently from jq, whose dialect is Perl's. `anchor` stands for `$`.
+fn translate(mut source: &str, anchor: &str) -> String {
+    let (mut translated, mut in_class) = (String::new(), false);
+    while let Some(first) = source.chars().next() {
+        let (written, length) = match (source.as_bytes(), in_class) {
+            ([b'\\', b'Q', ..], _) => {
+                let quoted = source[2..].split("\\E").next().unwrap_or_default();
+                (fancy_regex::escape(quoted), (quoted.len() + 4).min(source.len()))
+            }
+            ([b'\\', b'h' | b'H' | b'u', ..], _) => (source[1..2].into(), 2),
+            ([b'{', b',', ..], false) => ("\\{".into(), 1),
+            // A class cannot be the end of a range, so the hyphen is itself.
+            ([b'\\', b'w' | b'd' | b's' | b'W' | b'D' | b'S', b'-', ..], true) => {
+                (format!("{}\\-", &source[..2]).into(), 3)
+            }
+            ([b'-', b'\\', b'w' | b'd' | b's' | b'W' | b'D' | b'S', ..], true) => ("\\-".into(), 1),
+            ([b'\\', ..], _) => (source[..source.ceil_char_boundary(2)].into(), source.ceil_char_boundary(2)),
+            ([b'$', ..], false) => (anchor.into(), 1),
+            ([b'[', b'^', b']', ..], false) => ("[^\\]".into(), 3),
+            ([b'[', b']', ..], false) => ("[\\]".into(), 2),
+            ([b'[', b':', ..], true) if let Some(end) = source.find(":]") => {
+                let wide = POSIX_CLASSES.iter().find(|(name, _)| source.get(2..end) == Some(name));
+                (wide.map_or(&source[..end + 2], |(_, class)| class).into(), end + 2)
+            }
+            // Perl has no classes within classes, and no operators on them.
+            ([b'[' | b'&' | b'~', ..], true) => (format!("\\{first}").into(), 1),
+            _ => (source[..first.len_utf8()].into(), first.len_utf8()),
+        };
+        in_class = if in_class { first != ']' } else { first == '[' };
+        translated += &written;
+        source = &source[length..];
     }
-    (rewritten.len() != source.len()).then_some(rewritten)
+    translated
 }
 
 fn gave_up(_: fancy_regex::Error) -> Error {
@@ -98,7 +130,8 @@ impl Pattern {
 
     #[inline]
     fn regex_for(&self, text: &str) -> &Regex {
-        let rewrite = || compile(allow_final_newline(self.regex.as_str())?, &self.flags).ok();
+        let rewrite =
+            || self.text.contains('$').then(|| compile(translate(&self.text, r"(?=$|\n\z)"), &self.flags).ok())?;
         text.ends_with('\n')
             .then(|| self.before_final_newline.get_or_init(rewrite).as_ref())
             .flatten()

@@ -68,6 +68,7 @@ impl<'a> Planner<'a> {
             Node::Label(label, body) if self.can_plan(body) => self.label(*label, body, last),
             Node::Break(label) => self.break_out(*label),
             Node::Update { target, paths, with } => Code::One(self.update(target, paths, with, &term.site, last)),
+            Node::Paths(inner) => self.code(inner, last),
             Node::Window { skip, take, source } => self.window(skip, take, source, last),
             Node::Recurse(next) => self.recurse(next, last),
             Node::Until { condition, next } => self.until(condition, next, last),

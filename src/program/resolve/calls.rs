@@ -178,7 +178,10 @@ impl<'a> Resolver<'a> {
             "_window" => Node::Window { skip: next(), take: next(), source: next() }.into(),
             "_recurse" => Node::Recurse(next()).into(),
             "_until" => Node::Until { condition: next(), next: next() }.into(),
-            "_tracked" => Term::pipe([Term::builtin("_track", Vec::new()), self.track(*next())]),
+            "_paths" => {
+                let [start, end] = ["_track", "_path"].map(|name| Term::builtin(name, Vec::new()));
+                Node::Paths(Box::new(Term::pipe([start, self.track(*next()), end]))).into()
+            }
             "_is_single" => Constant::Bool(next().count == Count::One).into(),
             "_is_atom" => Constant::Bool(next().is_atom()).into(),
             _ => unreachable!("the prelude calls `{name}`, which nothing defines"),

@@ -1,83 +1,9 @@
-//! TOML 1.1. A file is one message.
+//! Values as TOML.
 
-use toml::de::{DeTable, DeValue};
+use crate::format::encode::Writer;
+use crate::value::{Kind, Number, Result, Value, print};
 
-use super::decode::{Malformed, Step, utf8};
-use super::encode::Writer;
-use crate::value::index::line_and_column;
-use crate::value::{Builder, Kind, Number, Result, Value, print};
-
-pub(super) fn read(text: &[u8], builder: &mut Builder) -> Step {
-    let outcome = utf8(text).and_then(|text| {
-        let parsed = DeTable::parse(text)
-            .map_err(|error| Malformed::new(error.message(), error.span().unwrap_or_default().start))?;
-        read_table(parsed.get_ref(), builder)
-    });
-    Step::new(Some(text.len()), outcome)
-}
-
-fn read_table(table: &DeTable, builder: &mut Builder) -> Result<(), Malformed> {
-    // The parser moves a table that is declared after its own child, so order by where each was first named.
-    fn first_mention(key_start: usize, value: &DeValue) -> usize {
-        let children = value.as_table().into_iter().flatten();
-        children.map(|(key, child)| first_mention(key.span().start, child.get_ref())).fold(key_start, usize::min)
-    }
-    let mut members: smallvec::SmallVec<[_; 8]> = table.iter().collect();
-    if members.iter().skip(1).any(|(key, value)| {
-        value.get_ref().as_table().is_some_and(|table| table.keys().any(|inner| inner.span().start < key.span().start))
-    }) {
-        members.sort_by_cached_key(|(key, value)| first_mention(key.span().start, value.get_ref()));
-    }
-    builder.open(b'{');
-    for (key, value) in members {
-        builder.key(key.get_ref());
-        read_value(value.get_ref(), value.span().start, builder)?;
-    }
-    builder.close(b'}');
-    Ok(())
-}
-
-fn read_value(value: &DeValue, position: usize, builder: &mut Builder) -> Result<(), Malformed> {
-    match value {
-        DeValue::String(text) => builder.string(text),
-        DeValue::Boolean(truth) => builder.json(if *truth { "true" } else { "false" }),
-        DeValue::Integer(integer) => {
-            let exact = i64::from_str_radix(integer.as_str(), integer.radix());
-            builder.integer(exact.map_err(|_| Malformed::new("the integer does not fit 64 bits", position))?);
-        }
-        DeValue::Float(float) => match float.as_str().trim_start_matches('+') {
-            text if text.ends_with(['n', 'f']) => builder.float(text.parse().unwrap_or(f64::NAN)),
-            text => builder.json(text),
-        },
-        DeValue::Datetime(moment) => {
-            // TOML 1.1 lets seconds be left out, and RFC 3339 does not.
-            let mut moment = *moment;
-            moment.time.iter_mut().for_each(|time| time.second = time.second.or(Some(0)));
-            builder.string(&moment.to_string());
-        }
-        DeValue::Array(elements) => {
-            builder.open(b'[');
-            elements.iter().try_for_each(|element| read_value(element.get_ref(), element.span().start, builder))?;
-            builder.close(b']');
-        }
-        DeValue::Table(table) => read_table(table, builder)?,
-    }
-    Ok(())
-}
-
-pub(super) fn locate(text: &str, path: &[Value]) -> usize {
-    let Ok(root) = DeTable::parse(text).map(|root| DeValue::Table(root.into_inner())) else { return 1 };
-    let (mut value, mut position) = (&root, 0);
-    for key in path {
-        let Some(child) = key.as_str().map_or_else(|| value.get(key.as_count()), |name| value.get(&*name)) else {
-            break;
-        };
-        (value, position) = (child.get_ref(), child.span().start);
-    }
-    line_and_column(text.as_bytes(), position).0
-}
-
-pub(super) fn write(value: &Value, writer: &mut Writer) -> Result<()> {
+pub fn write(value: &Value, writer: &mut Writer) -> Result<()> {
     if value.kind() != Kind::Object {
         return Err(writer.cannot_hold(&format!("a document that is not an object but {}", value.kind().name())));
     }
