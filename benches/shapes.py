@@ -7,9 +7,7 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
-from corpus import WORDS, ident, lines, stamp, text
-
-Record = dict[str, object]
+from corpus import WORDS, Record, ident, lines, stamp, text
 
 
 def tiny(r: random.Random, i: int) -> Record:

@@ -37,6 +37,9 @@ pub type Emit<'a> = &'a mut dyn FnMut(Value) -> Flow;
 pub type One = Box<dyn Fn(&mut Value) -> Flow<Value>>;
 pub type Many = Box<dyn Fn(&mut Value, Emit) -> Flow>;
 
+/// Appends the compact JSON of what it makes of its input. On failure it may have written a part.
+pub type Write = Box<dyn Fn(&mut Value, &mut Vec<u8>) -> Flow>;
+
 pub enum Code {
     /// Known to yield exactly one value, and so spared the callback.
     One(One),
@@ -44,6 +47,10 @@ pub enum Code {
 }
 
 impl Code {
+    pub fn identity() -> Code {
+        Code::One(Box::new(|input| Ok(std::mem::take(input))))
+    }
+
     #[inline]
     pub fn run(&self, input: &mut Value, emit: Emit) -> Flow {
         match self {

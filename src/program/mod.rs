@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use flow::{Code, Emit, Flow, Stop};
+pub use flow::{Code, Emit, Flow, Stop, Write};
 pub use modules::read_text;
 pub use runtime::{Host, Runtime, STACK_SIZE, with_stack};
 use syntax::{Definition, Problem, Source, Span};
@@ -61,6 +61,11 @@ impl Program {
     /// Code that may leave anything in place of its input.
     pub fn plan(&self, runtime: &Rc<Runtime>) -> Code {
         plan::build(&self.term, runtime)
+    }
+
+    /// For a program that ends by building an object: code for all before that, and a writer of the object.
+    pub fn plan_for_text(&self, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+        plan::build_for_text(&self.term, runtime)
     }
 
     /// The whole program on jaq-core: slower than [`Program::plan`], and what that is tested against.

@@ -21,7 +21,7 @@ pub use schema::{JsonSchema, to_serde};
 pub use watch::{Watch, sample};
 
 use crate::program::syntax::{Form, Operator};
-use crate::program::{Code, Program, Runtime};
+use crate::program::{Code, Program, Runtime, Write};
 use crate::value::{Result, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +102,8 @@ pub trait Engine: Send + Sync {
         None
     }
 
-    fn projection(&self) -> Option<&Projection> {
+    /// Code that stops short of each result, and what writes the result's JSON from there without building it.
+    fn code_for_text(&self, _: &Rc<Runtime>) -> Option<(Code, Write)> {
         None
     }
 
@@ -115,6 +116,10 @@ pub trait Engine: Send + Sync {
 impl Engine for Program {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         self.plan(runtime)
+    }
+
+    fn code_for_text(&self, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+        self.plan_for_text(runtime)
     }
 
     fn program(&self) -> Option<&Program> {

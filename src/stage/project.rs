@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Engine, Path, Segment};
 use crate::program::syntax::{self, Problem, Span};
-use crate::program::{Code, Runtime};
+use crate::program::{Code, Runtime, Write};
 use crate::value::print::{self, Style};
 use crate::value::{Kind, Object, Result, Value};
 
@@ -57,12 +57,6 @@ impl Projection {
             paths.extend(path.ok().map(|path| (path, span)));
         }
         root.filter(|_| problems.is_empty()).map(|root| Projection { root, paths, leading_keys }).ok_or(problems)
-    }
-
-    /// Writes the projection as compact JSON, copying what is selected without building a value.
-    #[inline]
-    pub fn write(&self, message: &Value, output: &mut Vec<u8>) -> Result<()> {
-        self.apply(message, &mut Text(output))
     }
 
     fn apply(&self, message: &Value, output: &mut impl Output) -> Result<()> {
@@ -288,8 +282,11 @@ impl Engine for Projection {
         }))
     }
 
-    fn projection(&self) -> Option<&Projection> {
-        Some(self)
+    /// The selected spans are copied straight to the output.
+    fn code_for_text(&self, _: &Rc<Runtime>) -> Option<(Code, Write)> {
+        // A result that is written this way must be an object or an array, which `.` alone may not give.
+        let projection = Some(self.clone()).filter(|_| !self.root.branches.is_empty())?;
+        Some((Code::identity(), Box::new(move |message, output| Ok(projection.apply(message, &mut Text(output))?))))
     }
 
     fn reads(&self) -> Vec<Path> {

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Mode, Projection, Stage};
-use crate::program::{Code, Flow, Runtime, Stop};
+use super::{Mode, Stage};
+use crate::program::{Code, Flow, Runtime, Stop, Write};
 use crate::value::{Error, Value};
 
 /// What one stage did, in messages.
@@ -72,29 +72,19 @@ impl<'a> Runner<'a> {
     #[inline]
     pub fn run(&self, message: &mut Value, emit: Take) -> Flow {
         self.runtime.start_message();
-        self.run_between(0, self.stages.len(), message, emit)
+        self.run_from(0, message, emit)
     }
 
-    /// The last stage, if it is a projection whose result needs nothing more done to it.
-    pub fn final_projection(&self) -> Option<&'a Projection> {
-        let stage = self.stages.last()?.stage;
-        stage
-            .engine
-            .projection()
-            .filter(|_| stage.at.is_none() && stage.into.is_none() && stage.validator.is_none() && !self.traces)
-    }
-
-    /// Like [`Runner::run`], but stops before the [`Runner::final_projection`], which `emit` is to apply.
-    #[inline]
-    pub fn run_to_projection(&self, message: &mut Value, emit: Take) -> Flow {
-        self.runtime.start_message();
-        let last = self.stages.len() - 1;
-        self.run_between(0, last, message, &mut |message| {
-            let running = &self.stages[last];
-            running.receive(message);
-            count(&running.passed);
-            emit(message)
-        })
+    /// Makes the last stage stop short of its results if it can write their JSON itself, and returns what does.
+    /// Such results are never false or null.
+    pub fn write_text(&mut self) -> Option<Write> {
+        let running = self.stages.last_mut().filter(|_| !self.traces)?;
+        let Stage { mode, engine, at: None, into: None, validator: None, .. } = running.stage else { return None };
+        let fits =
+            |(code, _): &(Code, _)| *mode == Mode::Split || (*mode != Mode::Filter && matches!(code, Code::One(_)));
+        let write;
+        (running.code, write) = engine.code_for_text(&self.runtime).filter(fits)?;
+        Some(write)
     }
 
     /// Counts the last error against the stage that raised it, and returns that stage's position.
@@ -120,17 +110,14 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    fn run_between(&self, position: usize, end: usize, message: &mut Value, emit: Take) -> Flow {
-        if position == end {
-            return emit(message);
-        }
-        let running = &self.stages[position];
+    fn run_from(&self, position: usize, message: &mut Value, emit: Take) -> Flow {
+        let Some(running) = self.stages.get(position) else { return emit(message) };
         let outcome = running.run(message, self.max_outputs, |result| {
             count(&running.passed);
             if self.traces {
                 self.runtime.host.get().inspect(|host| host.trace(&format!("=> {}", running.stage.name), result));
             }
-            if position + 1 == end { emit(result) } else { self.run_between(position + 1, end, result, emit) }
+            if position + 1 == self.stages.len() { emit(result) } else { self.run_from(position + 1, result, emit) }
         });
         if matches!(outcome, Err(Stop::Error(_))) && self.failed.get().is_none() {
             self.failed.set(Some(position));

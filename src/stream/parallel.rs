@@ -79,7 +79,7 @@ impl<'a> Shared<'a> {
     /// The first thread has the `scope`, and starts the others once the input proves large.
     fn work<'scope>(&'scope self, mut scope: Option<&'scope Scope<'scope, '_>>) {
         let runtime = Rc::new(Runtime::new(self.settings.timeout, self.settings.cancelled.clone()));
-        let mut worker = Worker::new(self.stages, 0, self.settings, &runtime);
+        let mut worker = Worker::new(self.stages, 0..self.stages.len(), self.settings, &runtime);
         let mut decoded = Decoded::default();
         while let Some((number, mut job)) = self.take() {
             if let Some(scope) = scope.take_if(|_| {

@@ -25,7 +25,7 @@ pub fn run(stages: &[Stage], reader: Reader, settings: &Settings, sink: &Arc<Mut
     let starts = Vec::from_iter((0..stages.len()).filter(|&position| stages[position].barrier.is_some()));
     let bounds = [0].into_iter().chain(starts.clone()).zip(starts.into_iter().chain([stages.len()]));
     let sections = bounds.enumerate().map(|(number, (start, end))| {
-        let mut worker = Worker::new(&stages[start..end], start, settings, &runtime);
+        let mut worker = Worker::new(stages, start..end, settings, &runtime);
         worker.direct = Some(sink);
         let gatherer = stages.get(start).filter(|_| number > 0).and_then(|stage| Some(stage.barrier.as_ref()?.start()));
         Section { worker, first_stage: start, gatherer, groups: HashMap::default() }

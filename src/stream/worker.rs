@@ -1,5 +1,6 @@
 //! One thread's work: messages through the stages and into bytes, each succeeding or failing whole.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Mutex;
 
@@ -8,8 +9,8 @@ use super::outcome::{Event, Located, Outcome, Rejection, Streamed, Tally};
 use super::sink::Sink;
 use super::{Settings, lock};
 use crate::format::{Content, Encoding, Item, Part};
-use crate::program::{Flow, Runtime, Stop};
-use crate::stage::{Projection, Runner, Stage, sample};
+use crate::program::{Flow, Runtime, Stop, Write};
+use crate::stage::{Runner, Stage, sample};
 use crate::value::{Cause, Error, Value, print};
 
 /// The results that a worker may gather before its turn, and in its turn before it hands them on.
@@ -33,8 +34,8 @@ pub struct Worker<'a> {
     settings: &'a Settings,
     pub runtime: Rc<Runtime>,
     pub runner: Runner<'a>,
-    /// The last stage, if it can write its JSON straight to the output.
-    projection: Option<&'a Projection>,
+    /// Set if the last stage writes its JSON itself.
+    write_text: Option<Write>,
     pub room: Room,
     /// The sink, while it is this worker's turn and large results can go there at once.
     pub direct: Option<&'a Mutex<Sink>>,
@@ -44,9 +45,16 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(stages: &'a [Stage], first_stage: usize, settings: &'a Settings, runtime: &Rc<Runtime>) -> Worker<'a> {
-        let runner = Runner::new(stages, runtime, settings.max_outputs, settings.trace);
-        let projection = runner.final_projection().filter(|_| settings.encoding == Some(Encoding::default()));
+    pub fn new(
+        pipeline: &'a [Stage],
+        section: Range<usize>,
+        settings: &'a Settings,
+        runtime: &Rc<Runtime>,
+    ) -> Worker<'a> {
+        let (first_stage, is_last, stages) = (section.start, section.end == pipeline.len(), &pipeline[section]);
+        let mut runner = Runner::new(stages, runtime, settings.max_outputs, settings.trace);
+        let write_text =
+            (is_last && settings.encoding == Some(Encoding::default())).then(|| runner.write_text()).flatten();
         let room = Room { results: u64::MAX, is_first: true };
         Worker {
             stages,
@@ -54,7 +62,7 @@ impl<'a> Worker<'a> {
             settings,
             runtime: runtime.clone(),
             runner,
-            projection,
+            write_text,
             room,
             direct: None,
             overflowed: false,
@@ -147,28 +155,30 @@ impl<'a> Worker<'a> {
     /// Adds the results of one message to `outcome`, or none of them, and returns how many it gave.
     #[inline(always)]
     pub fn message(&mut self, message: &mut Value, outcome: &mut Outcome) -> Flow<u64> {
-        let (settings, projection, room) = (self.settings, self.projection, self.room);
+        let (settings, write_text, room) = (self.settings, &self.write_text, self.room);
         let (mut start, mut results, mut own, mut is_held) = (outcome.output.len(), 0, Tally::default(), false);
         let (direct, mut overflowed) = (self.direct, false);
         let mut emit = |result: &mut Value| {
             results += 1;
             if results > settings.max_outputs {
                 return Err(Runner::too_many_results(settings.max_outputs).into());
-            } else if own.written == room.results {
-                // Past `-m`, the rest still decides whether the message succeeds.
-                return Ok(());
             }
             let before = outcome.output.len();
-            match (projection, &settings.encoding) {
-                (Some(projection), _) => {
-                    projection.write(result, &mut outcome.output).map(|()| outcome.output.push(b'\n'))
+            match (write_text, &settings.encoding) {
+                (Some(write), _) => write(result, &mut outcome.output).map(|()| outcome.output.push(b'\n')),
+                (_, Some(encoding)) if own.written < room.results => {
+                    encoding.write(result, room.is_first && own.written == 0, &mut outcome.output).map_err(Stop::from)
                 }
-                (_, Some(encoding)) => encoding.write(result, room.is_first && own.written == 0, &mut outcome.output),
                 _ => Ok(()),
             }
             .inspect_err(|_| outcome.output.truncate(before))?;
+            if own.written == room.results {
+                // Past `-m`, the rest still decides whether the message succeeds.
+                outcome.output.truncate(before);
+                return Ok(());
+            }
             own.written += 1;
-            own.last_is_truthy = projection.is_some() || result.is_truthy();
+            own.last_is_truthy = write_text.is_some() || result.is_truthy();
             if outcome.output.len() > DIRECT_OUTPUT {
                 match direct {
                     Some(sink) if lock(sink).hold(outcome, std::mem::take(&mut start)) => is_held = true,
@@ -178,11 +188,7 @@ impl<'a> Worker<'a> {
             }
             if overflowed || (settings.partial && own.written == room.results) { Err(Stop::Break) } else { Ok(()) }
         };
-        let flow = if projection.is_some() {
-            self.runner.run_to_projection(message, &mut emit)
-        } else {
-            self.runner.run(message, &mut emit)
-        };
+        let flow = self.runner.run(message, &mut emit);
         self.overflowed = overflowed;
         let stands = match &flow {
             Err(Stop::Error(error)) => settings.partial || matches!(error.cause(), Cause::Halt { .. }),

@@ -272,21 +272,33 @@ impl Document {
     /// The last member of an object with this key.
     #[inline(always)]
     pub fn member(&self, object: u32, name: &[u8]) -> Option<u32> {
-        let mut children = self.children(object);
-        let found = self.last_named(children.by_ref().take(NARROW), name);
-        if children.next().is_some() { self.member_of_wide(object, name) } else { found }
+        self.last_named(object, name, NARROW).unwrap_or_else(|| self.member_of_wide(object, name))
     }
 
     #[inline(never)]
     pub(super) fn descendant(&self, start: u32, names: &[Box<[u8]>]) -> Option<u32> {
-        names.iter().try_fold(start, |node, name| {
-            matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject).then(|| self.member(node, name))?
-        })
+        let mut node = start;
+        for name in names {
+            if !matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject) {
+                return None;
+            }
+            node = self.member(node, name)?;
+        }
+        Some(node)
     }
 
+    /// `None` if the object has more than `most` members.
     #[inline(always)]
-    fn last_named(&self, members: impl Iterator<Item = u32>, name: &[u8]) -> Option<u32> {
-        members.fold(None, |found, member| if self.has_key(member, name) { Some(member) } else { found })
+    fn last_named(&self, object: u32, name: &[u8], mut most: usize) -> Option<Option<u32>> {
+        let (mut member, end, mut found) = (object + 1, self.node(object).next, None);
+        while member < end {
+            most = most.checked_sub(1)?;
+            if self.has_key(member, name) {
+                found = Some(member);
+            }
+            member = self.node(member).next;
+        }
+        Some(found)
     }
 
     #[inline(always)]
@@ -312,7 +324,7 @@ impl Document {
         let directory = directories.entry(object).or_default();
         if directory.by_key.is_empty() && directory.scans < SCANS_BEFORE_HASHING {
             directory.scans += 1;
-            return self.last_named(self.children(object), name);
+            return self.last_named(object, name, usize::MAX)?;
         }
         self.hash_keys(object, directory);
         let hash = directory.hasher.hash_one(name);

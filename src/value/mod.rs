@@ -224,8 +224,9 @@ impl Value {
 /// Pushes what `make` gives. Making room first lets the compiler build the value in its place; otherwise it
 /// is written in pieces and at once read back whole, on which processors stall.
 #[inline(always)]
-pub fn push_with<T>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
-    list.extend(std::iter::once_with(make));
+pub fn push_with<T: Default>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
+    let place = list.push_mut(T::default());
+    std::mem::forget(std::mem::replace(place, make()));
 }
 
 /// Runs one level of a recursion over a value, which a program can make deeper than any stack.

@@ -158,7 +158,7 @@ fn write_leaf(value: &Value, output: &mut Vec<u8>) {
 
 /// Copies a node of a document, less its white space.
 #[inline(always)]
-fn write_node(document: &Document, node: u32, output: &mut Vec<u8>) {
+pub fn write_node(document: &Document, node: u32, output: &mut Vec<u8>) {
     match document.node(node).tag {
         Tag::SpacedArray => write_spaced(document, node, false, output),
         Tag::SpacedObject => write_spaced(document, node, true, output),

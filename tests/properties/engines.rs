@@ -7,7 +7,9 @@ use std::rc::Rc;
 use jstage::program::{Code, Options, Program, Runtime, with_stack};
 use jstage::value::Value;
 
-use crate::{generate, seeded};
+use jstage::stage::Mode;
+
+use crate::{generate, run, seeded};
 
 fn results(code: &Code, input: &str) -> Vec<String> {
     let mut results = Vec::new();
@@ -34,6 +36,18 @@ fn plan_and_interpreter_agree() {
             }
         }
     });
+}
+
+#[test]
+fn an_object_is_written_as_it_would_be_built() {
+    for (seed, mut random) in seeded(200) {
+        let [first, second] = [(); 2].map(|()| generate::program(&mut random));
+        let program = format!(".[]? | {{a: .a.b, \"\\\"\": {{b: [{first}], c, d: {{}}}}, e: ([{second}] | .[0])}}");
+        let input = String::from_iter((0..8).map(|_| generate::message(&mut random, 3).replace(':', " : ") + "\n"));
+        let [written, built] = [program.clone(), format!("{program} | first(.)")]
+            .map(|text| run(Mode::Split, &text, input.as_bytes(), Default::default()));
+        assert_eq!((written.output, written.reports), (built.output, built.reports), "seed {seed}: {program}");
+    }
 }
 
 #[test]

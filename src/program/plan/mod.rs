@@ -8,6 +8,7 @@
 mod control;
 mod generators;
 mod routines;
+mod text;
 mod update;
 mod values;
 mod variables;
@@ -16,20 +17,20 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::flow::{Code, Flow, Many, One, Stop};
+use super::flow::{Code, Flow, Many, One, Stop, Write};
 use super::runtime::Runtime;
 use super::term::{Count, Id, Node, Site, Term};
 use crate::value::{Result, Value, descend};
 
 pub fn build(term: &Term, runtime: &Rc<Runtime>) -> Code {
-    let mut planner = Planner {
-        runtime,
-        slots: HashMap::default(),
-        labels: HashMap::default(),
-        routines: Vec::new(),
-        reentrant: false,
-    };
-    planner.code(term, true)
+    Planner::new(runtime).code(term, true)
+}
+
+/// Code for all steps but the last, and that as something that writes JSON, if it can be.
+pub fn build_for_text(term: &Term, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+    let (mut planner, (last, before)) = (Planner::new(runtime), term.steps().split_last()?);
+    let write = planner.writer(last)?;
+    Some((if before.is_empty() { Code::identity() } else { planner.pipe(before, true) }, write))
 }
 
 struct Planner<'a> {
@@ -43,6 +44,16 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
+    fn new(runtime: &'a Rc<Runtime>) -> Planner<'a> {
+        Planner {
+            runtime,
+            slots: HashMap::default(),
+            labels: HashMap::default(),
+            routines: Vec::new(),
+            reentrant: false,
+        }
+    }
+
     fn code(&mut self, term: &'a Term, last: bool) -> Code {
         descend(|| match &term.node {
             Node::Identity => Code::One(Box::new(move |input| Ok(pass(input, last)))),

@@ -70,6 +70,12 @@ pub fn leading_fields(steps: &[Term]) -> (Vec<Box<[u8]>>, Vec<Site>) {
     steps.iter().map_while(|step| Some((step.as_field()?.as_bytes().into(), step.site.clone()))).unzip()
 }
 
+/// The keys of an object, if they are all constant and distinct.
+pub fn constant_keys(operands: &[Term]) -> Option<Vec<&str>> {
+    let names = Vec::from_iter(operands.iter().step_by(2).filter_map(Term::as_string));
+    (foldhash::HashSet::from_iter(&names).len() * 2 == operands.len()).then_some(names)
+}
+
 /// The operands of a builtin.
 pub enum Operands {
     Constant(Vec<Value>),
@@ -144,9 +150,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn object(&mut self, operands: &'a [Term], site: &Site) -> One {
-        let names = Vec::from_iter(operands.iter().step_by(2).filter_map(Term::as_string));
-        let known_distinct = foldhash::HashSet::from_iter(&names).len() * 2 == operands.len();
-        if known_distinct {
+        if let Some(names) = constant_keys(operands) {
             let values = operands.iter().skip(1).step_by(2).map(|value| self.operand(value, false));
             let members = Vec::from_iter(names.into_iter().map(Value::from).zip(values));
             return Box::new(move |input| {

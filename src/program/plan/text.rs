@@ -1,0 +1,58 @@
+//! A program that ends by building an object can write its JSON instead, and never build it.
+
+use super::Planner;
+use super::values::{Operand, constant_keys};
+use crate::program::flow::{Flow, Write};
+use crate::program::term::{Node, Term};
+use crate::value::Value;
+use crate::value::print::{self, Style};
+
+enum Piece {
+    /// Punctuation and keys.
+    Fixed(Vec<u8>),
+    Value(Operand),
+}
+
+/// The keys and values, if `term` is an object whose keys are known.
+fn members(term: &Term) -> Option<impl Iterator<Item = (&str, &Term)>> {
+    let Node::Object(operands) = &term.node else { return None };
+    Some(constant_keys(operands)?.into_iter().zip(operands.iter().skip(1).step_by(2)))
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn writer(&mut self, term: &'a Term) -> Option<Write> {
+        let mut pieces = Vec::new();
+        members(term).map(|_| self.add_pieces(term, &mut pieces))?;
+        Some(Box::new(move |input, output| pieces.iter().try_for_each(|piece| piece.write(input, output))))
+    }
+
+    fn add_pieces(&mut self, term: &'a Term, pieces: &mut Vec<Piece>) {
+        let add_text = |pieces: &mut Vec<Piece>, text: &str| match pieces.last_mut() {
+            Some(Piece::Fixed(fixed)) => fixed.extend(text.bytes()),
+            _ => pieces.push(Piece::Fixed(text.into())),
+        };
+        let Some(members) = members(term) else { return pieces.push(Piece::Value(self.operand(term, false))) };
+        add_text(pieces, "{");
+        for (position, (key, value)) in members.enumerate() {
+            add_text(pieces, &format!("{}{}:", if position == 0 { "" } else { "," }, Value::from(key)));
+            self.add_pieces(value, pieces);
+        }
+        add_text(pieces, "}");
+    }
+}
+
+impl Piece {
+    #[inline(always)]
+    fn write(&self, input: &mut Value, output: &mut Vec<u8>) -> Flow {
+        match self {
+            Piece::Fixed(text) => output.extend_from_slice(text),
+            Piece::Value(Operand::Fields(names, _)) if let Some((document, node)) = input.node_at(names) => {
+                print::write_node(document, node, output);
+            }
+            Piece::Value(operand) => {
+                operand.with(input, |value, _| Ok(print::write(value, Style::default(), output)?))?
+            }
+        }
+        Ok(())
+    }
+}
