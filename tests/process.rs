@@ -287,6 +287,21 @@ mod unix {
 
     #[cfg(target_os = "linux")]
     #[test]
+    fn a_program_that_uses_up_the_memory_fails_only_its_message() {
+        for hoard in ["def f: [.] | f; f", "[repeat({a: .})]", "until(false; {a: .})"] {
+            let program = format!("if . == 0 then {hoard} else [range(100000)] | length end");
+            assert_cmd::Command::new("sh")
+                .args(["-c", "ulimit -v 500000 && exec \"$@\"", "sh", common::BINARY, "transform", &program])
+                .write_stdin("0 1 0 1")
+                .assert()
+                .code(5)
+                .stdout("100000\n100000\n")
+                .stderr(contains("out of memory"));
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
     fn a_full_disk_is_never_success() {
         let folder = Folder::new();
         for arguments in [&["split", "-n", "1"][..], &["split", "-n", "range(100000)"], &["man"]] {

@@ -6,6 +6,7 @@
 mod builtins;
 mod flow;
 mod interpreter;
+mod memory;
 mod modules;
 mod plan;
 mod prelude;

@@ -6,12 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::builtins::Patterns;
+use super::memory::MemoryGauge;
 use crate::value::{Cause, Error, Result, Value};
 
 /// The stack of a thread that runs programs. Only the part that is used takes memory.
 pub const STACK_SIZE: usize = 256 << 20;
 /// What a recursion must leave, since the deepest call may still print a value of the deepest nesting.
 const STACK_RESERVE: usize = 16 << 20;
+
+const TICKS_PER_CHECK: u64 = 32;
+const TICKS_PER_MEMORY_CHECK: u64 = 8 * TICKS_PER_CHECK;
 
 /// Runs `work` on a stack that is large enough for programs.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
@@ -40,7 +44,9 @@ pub struct Runtime {
     cancelled: Arc<AtomicBool>,
     timeout: Option<Duration>,
     deadline: Cell<Option<Instant>>,
-    ticks: Cell<u8>,
+    memory: RefCell<MemoryGauge>,
+    /// Since the message began.
+    ticks: Cell<u64>,
 }
 
 impl Runtime {
@@ -48,19 +54,20 @@ impl Runtime {
         Runtime { timeout, cancelled, ..Runtime::default() }
     }
 
-    /// Starts the time that one message may take.
+    /// Starts the limits of one message.
     #[inline]
     pub fn start_message(&self) {
+        self.ticks.set(0);
         if let Some(timeout) = self.timeout {
             self.deadline.set(Instant::now().checked_add(timeout));
         }
     }
 
-    /// Called by everything that loops, so that no program outlasts its timeout or the run.
+    /// Called by everything that loops, so that no program outlasts its timeout, the memory or the run.
     #[inline]
     pub fn tick(&self) -> Result<()> {
-        self.ticks.set(self.ticks.get().wrapping_add(1));
-        if self.ticks.get().is_multiple_of(32) { self.check() } else { Ok(()) }
+        self.ticks.set(self.ticks.get() + 1);
+        if self.ticks.get().is_multiple_of(TICKS_PER_CHECK) { self.check() } else { Ok(()) }
     }
 
     #[cold]
@@ -69,6 +76,9 @@ impl Runtime {
             _ if self.cancelled.load(Ordering::Relaxed) => Err(Cause::Cancelled.into()),
             (Some(deadline), Some(timeout)) if Instant::now() > deadline => {
                 Err(Error::limit(format!("the program ran for longer than --timeout {}", timeout.as_secs_f64())))
+            }
+            _ if self.ticks.get().is_multiple_of(TICKS_PER_MEMORY_CHECK) => {
+                self.memory.borrow_mut().check(self.ticks.get() == TICKS_PER_MEMORY_CHECK)
             }
             _ => Ok(()),
         }

@@ -1,0 +1,60 @@
+//! Failing a message that is about to use up the memory, since a failed allocation would end the process.
+
+use std::time::{Duration, Instant};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::value::{Error, Result};
+
+/// Asking the system is slow, so a message that is done sooner than this never does.
+const INTERVAL: Duration = Duration::from_millis(10);
+/// More than a program can fill in one interval.
+const HEADROOM: usize = 64 << 20;
+
+#[derive(Default)]
+pub struct MemoryGauge {
+    last_look: Option<Instant>,
+    resident: Option<u64>,
+    /// With the limit, once a message has needed it.
+    system: Option<(System, u64)>,
+}
+
+impl MemoryGauge {
+    pub fn check(&mut self, is_new_message: bool) -> Result<()> {
+        if is_new_message {
+            (self.last_look, self.resident) = (None, None);
+        }
+        if self.last_look.get_or_insert_with(Instant::now).elapsed() < INTERVAL {
+            return Ok(());
+        }
+        self.last_look = None;
+        // Under `ulimit -v` the allocator knows best. Memory that is never touched costs nothing.
+        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(HEADROOM).map_err(Error::out_of_memory)?;
+        let Some((resident, limit)) = self.measure() else { return Ok(()) };
+        // What an earlier message freed may still be resident, so only one that adds to it is to blame.
+        if self.resident.replace(resident).is_some_and(|before| resident > before.max(limit)) {
+            return Err(Error::limit(format!("out of memory: the limit is {} MB, 7/8 of all there is", limit >> 20)));
+        }
+        Ok(())
+    }
+
+    /// The memory of the process, and its limit.
+    fn measure(&mut self) -> Option<(u64, u64)> {
+        let id = sysinfo::get_current_pid().ok()?;
+        let refresh = |system: &mut System| {
+            let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, memory);
+        };
+        if self.system.is_none() {
+            let mut system = System::new().ok()?;
+            system.refresh_memory();
+            refresh(&mut system);
+            let container = system.process(id)?.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+            let total = Some(system.total_memory().min(container)).filter(|&total| total > 0)?;
+            self.system = Some((system, total / 8 * 7));
+        }
+        let (system, limit) = self.system.as_mut()?;
+        refresh(system);
+        Some((system.process(id)?.memory(), *limit))
+    }
+}
