@@ -11,7 +11,7 @@ use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
 use crate::definition::Target;
 use crate::format::Format;
 use crate::stage::Mode;
-use crate::stream::From;
+use crate::stream::InputFormat;
 
 /// Run a jq program over a stream of JSON, YAML, TOML, CBOR or XML messages
 ///
@@ -236,8 +236,8 @@ pub struct ProgramOptions {
 #[derive(Args)]
 pub struct StreamOptions {
     /// The input format [default: by file extension, else json]
-    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.map(|format| (format.name(), From::Format(format))).into_iter().chain([("rejects", From::Rejects)])))]
-    pub from: Option<From>,
+    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.map(|format| (format.name(), InputFormat::Format(format))).into_iter().chain([("rejects", InputFormat::Rejects)])))]
+    pub from: Option<InputFormat>,
     /// Read each line of text as a string
     #[arg(short = 'R', long, conflicts_with = "from", help_heading = "Input")]
     pub raw_input: bool,

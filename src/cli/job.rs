@@ -15,7 +15,7 @@ use crate::definition::{Location, Pipeline, Recipe, Request, SchemaName};
 use crate::format::{Encoding, Format, Reading, decode_all};
 use crate::program::{Options, Program, read_text};
 use crate::stage::{Batch, Mode};
-use crate::stream::{From, Input, Settings};
+use crate::stream::{Input, InputFormat, Settings};
 use crate::value::print::Style;
 use crate::value::{Object, Value};
 
@@ -113,7 +113,7 @@ impl Job {
         let settings = Settings {
             from: stream
                 .from
-                .or(stream.raw_input.then_some(Format::Text).or(pipeline.input_format).map(From::Format))
+                .or(stream.raw_input.then_some(Format::Text).or(pipeline.input_format).map(InputFormat::Format))
                 .unwrap_or_default(),
             reading: Reading {
                 max_message_size: stream.max_message_size.unwrap_or(usual.reading.max_message_size),

@@ -6,9 +6,9 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ciborium_ll::{Decoder, Encoder, Header, simple, tag};
 use num_bigint::{BigInt, Sign};
 
-use super::decode::{Malformed, Step, utf8};
 use super::encode::Writer;
 use super::frame::{Cut, Framer, Want};
+use super::item::{Malformed, Step, utf8};
 use crate::value::{Builder, Error, Kind, MAX_DEPTH, Result, Value};
 
 /// Converting a longer bignum to or from decimal would take quadratic time.

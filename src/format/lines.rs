@@ -2,8 +2,8 @@
 
 use memchr::{memchr, memrchr};
 
-use super::decode::{Step, utf8};
 use super::frame::{Cut, Framer, Want};
+use super::item::{Step, utf8};
 use crate::value::Builder;
 
 #[derive(Default)]

@@ -7,6 +7,7 @@ mod cbor;
 mod decode;
 mod encode;
 mod frame;
+mod item;
 mod json;
 mod lines;
 mod toml;
@@ -16,9 +17,10 @@ mod yaml;
 use std::path::Path;
 
 use crate::value::Value;
-pub use decode::{Content, Decoded, Item, Malformed, Reading, Transcoder, Warning, decode, decode_all};
+pub use decode::{Decoded, Reading, Transcoder, decode, decode_all};
 pub use encode::Encoding;
 pub use frame::{Chunk, Cut, Fragment, Framer, Part, Want};
+pub use item::{Content, Item, Malformed, Warning};
 pub use json::Recovery;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::decode::{Malformed, Step, utf8};
 use super::encode::Writer;
+use super::item::{Malformed, Step, utf8};
 use crate::value::{Builder, Kind, MAX_DEPTH, Result, Value};
 
 /// Each element is an object and an array.

@@ -6,6 +6,7 @@
 
 mod context;
 mod input;
+mod large_document;
 mod notice;
 mod outcome;
 mod parallel;
@@ -13,6 +14,7 @@ mod reader;
 mod rejects;
 mod sequential;
 mod sink;
+mod spool;
 mod system;
 mod worker;
 
@@ -33,7 +35,7 @@ use sink::Sink;
 
 /// How to read the inputs.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum From {
+pub enum InputFormat {
     #[default]
     Extension,
     Format(Format),
@@ -43,7 +45,7 @@ pub enum From {
 
 #[derive(Clone)]
 pub struct Settings {
-    pub from: From,
+    pub from: InputFormat,
     pub reading: Reading,
     /// `None` to write no results.
     pub encoding: Option<Encoding>,
@@ -72,7 +74,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            from: From::default(),
+            from: InputFormat::default(),
             reading: Reading::default(),
             encoding: Some(Encoding::default()),
             null_input: false,

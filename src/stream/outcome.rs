@@ -34,6 +34,14 @@ impl std::ops::AddAssign for Tally {
     }
 }
 
+/// What a worker must know of the results before its own.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Room {
+    /// How many more `-m` allows.
+    pub results: u64,
+    pub is_first: bool,
+}
+
 pub enum Event {
     Failed(Box<Rejection>),
     /// More text of the rejection that was left open.

@@ -9,10 +9,10 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread::{self, Scope};
 
 use super::notice::Notice;
-use super::outcome::{Event, Located, Outcome};
+use super::outcome::{Event, Located, Outcome, Room};
 use super::reader::{Piece, Reader};
 use super::sink::Sink;
-use super::worker::{Room, Worker};
+use super::worker::Worker;
 use super::{Settings, lock};
 use crate::format::{Content, Decoded, Part, Recovery, decode};
 use crate::program::{Runtime, STACK_SIZE};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::input::{Input, Stream};
 use super::notice::Source;
-use super::{From, Settings, rejects};
+use super::{InputFormat, Settings, rejects};
 use crate::format::{Chunk, Cut, Format, Framer, Part, Want};
 use crate::value::index::PADDING;
 
@@ -77,7 +77,7 @@ impl Reader {
                 break;
             }
             piece.progress = self.progress.load(Relaxed);
-            if self.settings.from != From::Rejects || !matches!(piece.chunk.part, Part::Messages) {
+            if self.settings.from != InputFormat::Rejects || !matches!(piece.chunk.part, Part::Messages) {
                 return !self.settings.cancelled.load(Relaxed);
             }
             self.replayed = rejects::replay(piece);
@@ -114,9 +114,9 @@ impl Reader {
 
     fn open(&self, input: Input) -> io::Result<Open> {
         let format = match self.settings.from {
-            From::Extension => input.format(),
-            From::Format(format) => format,
-            From::Rejects => Format::Text,
+            InputFormat::Extension => input.format(),
+            InputFormat::Format(format) => format,
+            InputFormat::Rejects => Format::Text,
         };
         let source = Arc::new(Source { name: input.name(), format, lines_before: 0 });
         let stream = input.open(format != Format::Cbor, &self.settings.cancelled, &self.progress)?;

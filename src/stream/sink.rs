@@ -1,23 +1,17 @@
 //! The end of the line, where everything is in order: results, rejects, reports and totals.
 
-use std::io::{self, BufWriter, Cursor, Seek, Write};
+use std::io::{self, BufWriter, Cursor, Write};
 use std::sync::atomic::Ordering::Relaxed;
 
 use tempfile::SpooledTempFile;
 
 use super::Settings;
-use super::notice::{Failure, Notice, Origin, Reporter, Totals};
-use super::outcome::{Event, Outcome, Rejection, Streamed, Tally};
+use super::large_document::LargeDocument;
+use super::notice::{Notice, Origin, Reporter, Totals};
+use super::outcome::{Event, Outcome, Rejection, Room, Streamed, Tally};
 use super::rejects::{Record, Rejects};
-use super::worker::Room;
-use crate::stage::{Counts, Runner};
-
-/// Past this size, what is held back goes to a temporary file. That has no name, so it cannot be left behind.
-const SPOOL_MEMORY: usize = 2 << 20;
-
-fn spool() -> SpooledTempFile {
-    SpooledTempFile::new(SPOOL_MEMORY)
-}
+use super::spool::{OUTPUT, REJECTS, TEMPORARY, Written, copy, spool, writing};
+use crate::stage::Counts;
 
 pub struct Sink {
     settings: Settings,
@@ -28,39 +22,13 @@ pub struct Sink {
     open_reject: Option<(Record, SpooledTempFile)>,
     /// The first results of the current message.
     held: Option<SpooledTempFile>,
-    document: Option<Document>,
+    document: Option<LargeDocument>,
     warned: Vec<&'static str>,
     /// To add to the lines in outcomes.
     pub lines_before: usize,
     tally: Tally,
     pub totals: Totals,
     is_stopped: bool,
-}
-
-/// A large document of which only some fragments have come.
-struct Document {
-    origin: Origin,
-    text: SpooledTempFile,
-    output: SpooledTempFile,
-    tally: Tally,
-    results: u64,
-    rejection: Option<Box<Rejection>>,
-}
-
-/// What could not be written, and why.
-type Written = Result<(), (&'static str, io::Error)>;
-
-const OUTPUT: &str = "the output";
-const REJECTS: &str = "the rejects";
-const TEMPORARY: &str = "a temporary file";
-
-fn writing<T>(what: &'static str, result: io::Result<T>) -> Written {
-    result.map(drop).map_err(|error| (what, error))
-}
-
-fn copy(from: &mut SpooledTempFile, to: &mut impl Write) -> io::Result<u64> {
-    from.rewind()?;
-    io::copy(&mut io::BufReader::with_capacity(256 << 10, from), to)
 }
 
 impl Sink {
@@ -242,7 +210,7 @@ impl Sink {
     fn reject(
         &mut self,
         Rejection { failure, stage_name, mut inputs, is_open }: Rejection,
-        document: Option<Document>,
+        document: Option<LargeDocument>,
     ) -> Written {
         self.held = None;
         self.totals.failed += failure.messages;
@@ -277,54 +245,20 @@ impl Sink {
         }
     }
 
-    fn fragment(
-        &mut self,
-        Streamed { fragment, origin, text, output, tally, results, rejection }: Streamed,
-    ) -> Written {
-        let start = |origin, text| Document {
-            origin,
-            text,
-            output: spool(),
-            tally: Tally::default(),
-            results: 0,
-            rejection: None,
-        };
-        let mut document = self.document.take().unwrap_or_else(|| start(origin, spool()));
-        let fail = |text: String| {
-            let failure = Failure { redacted: text.clone(), text, stage: Some(0), messages: 1, ..Failure::default() };
-            Some(Box::new(Rejection { failure, ..Rejection::default() }))
-        };
-        if fragment.supersedes && self.settings.partial && document.tally.written > 0 {
-            document.rejection =
-                fail("the document repeats the key of the array, whose first results --partial has written".into());
-        } else if fragment.supersedes {
-            document = start(document.origin, document.text);
-        }
-        writing(TEMPORARY, document.text.write_all(&text))?;
-        if document.rejection.is_none() {
-            if self.settings.partial {
-                writing(OUTPUT, self.output.write_all(&output))?;
-            } else {
-                writing(TEMPORARY, self.held.take().map_or(Ok(0), |mut held| copy(&mut held, &mut document.output)))?;
-                writing(TEMPORARY, document.output.write_all(&output))?;
-            }
-            document.tally += tally;
-            document.results += results;
-            let too_many = || fail(Runner::too_many_results(self.settings.max_outputs).text(true));
-            document.rejection =
-                rejection.or_else(|| (document.results > self.settings.max_outputs).then(too_many).flatten());
-        }
-        self.held = None;
+    fn fragment(&mut self, streamed: Streamed) -> Written {
+        let is_last = streamed.fragment.is_last;
+        let mut document = self.document.take().unwrap_or_else(|| LargeDocument::new(streamed.origin.clone()));
+        document.add(streamed, self.held.take(), &self.settings, &mut self.output)?;
         let is_enough =
             self.settings.partial && self.settings.max_results == Some(self.tally.written + document.tally.written);
-        if fragment.is_last || is_enough {
+        if is_last || is_enough {
             return self.finish_document(document);
         }
         self.document = Some(document);
         Ok(())
     }
 
-    fn finish_document(&mut self, mut document: Document) -> Written {
+    fn finish_document(&mut self, mut document: LargeDocument) -> Written {
         self.tally.read += 1;
         if document.rejection.is_none() || self.settings.partial {
             self.tally += document.tally;

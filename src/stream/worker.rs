@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Mutex;
 
 use super::notice::{Failure, Notice, Origin};
-use super::outcome::{Event, Located, Outcome, Rejection, Streamed, Tally};
+use super::outcome::{Event, Located, Outcome, Rejection, Room, Streamed, Tally};
 use super::sink::Sink;
 use super::{Settings, lock};
 use crate::format::{Content, Encoding, Item, Part};
@@ -18,14 +18,6 @@ const WAITING_OUTPUT: usize = 4 << 20;
 const DIRECT_OUTPUT: usize = 64 << 10;
 /// Hints need only the first few failures.
 const SAMPLES: u8 = 3;
-
-/// What a worker must know of the results before its own.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Room {
-    /// How many more `-m` allows.
-    pub results: u64,
-    pub is_first: bool,
-}
 
 pub struct Worker<'a> {
     pub stages: &'a [Stage],

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::index::Fault;
+use super::fault::Fault;
 use super::number::write_float;
 use super::string::write_quoted;
 use super::{Document, Spelling, Stops, Tag, print};

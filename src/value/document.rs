@@ -1,19 +1,16 @@
-//! Validated JSON text with one node per value, and the ways to move through it.
+//! Validated JSON text with one node per value.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
 
 use bstr::ByteSlice;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
-use super::index::{self, Fault, Flaw, PADDING};
+use super::fault::{Fault, Flaw, check_utf8};
+use super::index::{self, PADDING};
+use super::lookup::Directory;
 use super::number::parse_short_integer;
-use super::string::same_bytes;
-use super::{Kind, Stops, Value, unescape};
+use super::{Kind, Stops, Value};
 
 /// What a node holds, and whether its text can be used as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,26 +71,12 @@ pub(super) struct Node {
 /// Marks a key that has escapes or does not fit its node, and is found by reading backwards.
 pub(super) const IRREGULAR_KEY: u16 = u16::MAX;
 
-/// Children past this count are reached through a [`Directory`].
-const NARROW: usize = 32;
-/// Look-ups in a wide object that are cheaper as scans than the hash table that would replace them.
-const SCANS_BEFORE_HASHING: u32 = 8;
-
 /// What YAML wrote that JSON cannot: kept so that YAML output means the same to a YAML 1.1 reader.
 #[derive(Clone, Debug, Default)]
 pub struct Spelling {
     pub tag: Option<String>,
     /// The text of an unquoted scalar.
     pub plain: Option<String>,
-}
-
-/// Random access to a wide container, built on demand so that repeated look-ups are not quadratic.
-#[derive(Default)]
-struct Directory {
-    scans: u32,
-    children: Vec<u32>,
-    by_key: HashTable<u32>,
-    hasher: RandomState,
 }
 
 #[derive(Default)]
@@ -104,7 +87,7 @@ pub struct Document {
     pub(super) nodes: Vec<Node>,
     /// By offset in the text, ascending.
     pub(super) spellings: Vec<(usize, Spelling)>,
-    directories: RefCell<foldhash::HashMap<u32, Directory>>,
+    pub(super) directories: RefCell<foldhash::HashMap<u32, Directory>>,
 }
 
 impl Document {
@@ -121,7 +104,7 @@ impl Document {
         let end = document.index(start, &mut Stops::default())?.end;
         match text[end..].find_not_byteset(b" \t\r\n") {
             Some(extra) => Err(Fault { position: end + extra, flaw: Flaw::ExtraText }),
-            None => index::check_utf8(text, 0).map(|()| document),
+            None => check_utf8(text, 0).map(|()| document),
         }
     }
 
@@ -239,14 +222,6 @@ impl Document {
         &self.buffer[range.start + 1..range.end - 1]
     }
 
-    #[inline]
-    fn decoded_key_of(&self, node: u32) -> Cow<'_, [u8]> {
-        match self.node(node).key_length {
-            IRREGULAR_KEY => Cow::Owned(unescape(self.key_of(node))),
-            _ => Cow::Borrowed(self.key_of(node)),
-        }
-    }
-
     pub fn spelling_of(&self, node: u32, of_key: bool) -> Option<&Spelling> {
         if self.spellings.is_empty() {
             return None;
@@ -267,131 +242,5 @@ impl Document {
                 current
             })
         })
-    }
-
-    /// The last member of an object with this key.
-    #[inline(always)]
-    pub fn member(&self, object: u32, name: &[u8]) -> Option<u32> {
-        self.last_named(object, name, NARROW).unwrap_or_else(|| self.member_of_wide(object, name))
-    }
-
-    #[inline(never)]
-    pub(super) fn descendant(&self, start: u32, names: &[Box<[u8]>]) -> Option<u32> {
-        let mut node = start;
-        for name in names {
-            if !matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject) {
-                return None;
-            }
-            node = self.member(node, name)?;
-        }
-        Some(node)
-    }
-
-    /// `None` if the object has more than `most` members.
-    #[inline(always)]
-    fn last_named(&self, object: u32, name: &[u8], mut most: usize) -> Option<Option<u32>> {
-        let (mut member, end, mut found) = (object + 1, self.node(object).next, None);
-        while member < end {
-            most = most.checked_sub(1)?;
-            if self.has_key(member, name) {
-                found = Some(member);
-            }
-            member = self.node(member).next;
-        }
-        Some(found)
-    }
-
-    #[inline(always)]
-    fn has_key(&self, member: u32, name: &[u8]) -> bool {
-        let node = self.node(member);
-        if node.key_length == IRREGULAR_KEY {
-            return self.has_irregular_key(member, name);
-        }
-        usize::from(node.key_length) == name.len() && {
-            let end = node.start as usize - usize::from(node.key_gap);
-            same_bytes(&self.buffer[end - name.len()..end], name)
-        }
-    }
-
-    #[cold]
-    fn has_irregular_key(&self, member: u32, name: &[u8]) -> bool {
-        *self.decoded_key_of(member) == *name
-    }
-
-    #[inline(never)]
-    fn member_of_wide(&self, object: u32, name: &[u8]) -> Option<u32> {
-        let mut directories = self.directories.borrow_mut();
-        let directory = directories.entry(object).or_default();
-        if directory.by_key.is_empty() && directory.scans < SCANS_BEFORE_HASHING {
-            directory.scans += 1;
-            return self.last_named(object, name, usize::MAX)?;
-        }
-        self.hash_keys(object, directory);
-        let hash = directory.hasher.hash_one(name);
-        directory.by_key.find(hash, |&child| self.has_key(child, name)).copied()
-    }
-
-    fn hash_keys(&self, object: u32, directory: &mut Directory) {
-        if !directory.by_key.is_empty() {
-            return;
-        }
-        let Directory { children, by_key, hasher, .. } = directory;
-        children.extend(self.children(object));
-        let hash_of = |child: &u32| hasher.hash_one(&*self.decoded_key_of(*child));
-        by_key.reserve(children.len(), hash_of);
-        for &child in children.iter() {
-            let key = self.decoded_key_of(child);
-            by_key.entry(hasher.hash_one(&*key), |&other| self.has_key(other, &key), hash_of).insert(child);
-        }
-    }
-
-    /// The number of members of an object, unless it repeats a key.
-    pub(super) fn distinct_members(&self, object: u32) -> Option<usize> {
-        let mut seen = [0u64; 4];
-        let mut count = 0;
-        for child in self.children(object) {
-            if count == NARROW {
-                let mut directories = self.directories.borrow_mut();
-                let directory = directories.entry(object).or_default();
-                self.hash_keys(object, directory);
-                let count = directory.children.len();
-                return (directory.by_key.len() == count).then_some(count);
-            }
-            // A one-byte sketch of each key rules out nearly all pairs without comparing them.
-            let key = self.decoded_key_of(child);
-            let ends =
-                key.first().zip(key.last()).map_or(0, |(&first, &last)| usize::from(first) * 7 + usize::from(last));
-            let sketch = (ends + key.len() * 37) % 256;
-            let (word, bit) = (&mut seen[sketch / 64], 1 << (sketch % 64));
-            if *word & bit != 0 && self.children(object).take(count).any(|other| self.has_key(other, &key)) {
-                return None;
-            }
-            *word |= bit;
-            count += 1;
-        }
-        Some(count)
-    }
-
-    pub(super) fn array_length(&self, array: u32) -> usize {
-        match self.children(array).take(NARROW + 1).count() {
-            count if count <= NARROW => count,
-            _ => self.with_elements(array, <[u32]>::len),
-        }
-    }
-
-    pub(super) fn element(&self, array: u32, position: usize) -> Option<u32> {
-        if position < NARROW {
-            return self.children(array).nth(position);
-        }
-        self.with_elements(array, |elements| elements.get(position).copied())
-    }
-
-    fn with_elements<T>(&self, array: u32, read: impl FnOnce(&[u32]) -> T) -> T {
-        let mut directories = self.directories.borrow_mut();
-        let children = &mut directories.entry(array).or_default().children;
-        if children.is_empty() {
-            children.extend(self.children(array));
-        }
-        read(children)
     }
 }

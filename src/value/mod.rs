@@ -9,7 +9,9 @@ mod array;
 mod builder;
 mod document;
 mod error;
+pub mod fault;
 pub mod index;
+mod lookup;
 mod number;
 mod object;
 mod order;
@@ -96,7 +98,7 @@ impl Kind {
 
 impl Value {
     /// Reads exactly one JSON value.
-    pub fn parse(text: &[u8]) -> std::result::Result<Value, index::Fault> {
+    pub fn parse(text: &[u8]) -> std::result::Result<Value, fault::Fault> {
         Document::parse(text).map(|document| Rc::new(document).value(0))
     }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use jstage::format::{Encoding, Format};
 use jstage::stage::Mode;
-use jstage::stream::{From, Settings};
+use jstage::stream::{InputFormat, Settings};
 use serde_json::{Value, json};
 
 use crate::{generate, run, seeded};
@@ -11,7 +11,7 @@ use crate::{generate, run, seeded};
 fn convert(bytes: &[u8], from: Format, to: Format, chunk_size: usize) -> Vec<u8> {
     let encoding = Some(Encoding { format: to, ..Encoding::default() });
     let settings = Settings {
-        from: From::Format(from),
+        from: InputFormat::Format(from),
         encoding,
         chunk_size: Some(chunk_size),
         threads: Some(2),

@@ -3,7 +3,7 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fastrand::Rng;
 use jstage::stage::Mode;
-use jstage::stream::{From, Settings};
+use jstage::stream::{InputFormat, Settings};
 use serde_json::{Value, json};
 
 use crate::{Run, generate, run, seeded};
@@ -105,7 +105,7 @@ fn every_message_is_written_dropped_or_rejected_once() {
         );
 
         let (_, replayed, _) =
-            run_with_rejects("error", &records, Settings { from: From::Rejects, ..varied(&mut random, 2000) });
+            run_with_rejects("error", &records, Settings { from: InputFormat::Rejects, ..varied(&mut random, 2000) });
         assert_eq!(replayed, rejected, "replayed, seed {seed}");
     }
 }

@@ -11,7 +11,7 @@ use crate::cli::job::Job;
 use crate::cli::{habits, report};
 use crate::definition::{Finding, Findings, Location, Node, Pipeline};
 use crate::format::{Format, decode_all};
-use crate::stream::{self, From, Input, Notice, Reporter, Settings};
+use crate::stream::{self, Input, InputFormat, Notice, Reporter, Settings};
 use crate::value::{Kind, Value};
 
 const COMMANDS: [&str; 5] = ["filter", "transform", "split", "project", "run"];
@@ -72,7 +72,7 @@ impl Case {
             (Some(path), _) => Input::File(path),
             (_, Some(text)) if text.value.kind() == Kind::String => memory(text.text()?),
             (_, Some(messages)) => {
-                job.settings.from = From::Format(Format::Json);
+                job.settings.from = InputFormat::Format(Format::Json);
                 memory(messages.list()?.iter().map(|message| format!("{}\n", message.value)).collect())
             }
             _ if job.settings.null_input || node.get("fails").is_some() => memory(String::new()),

@@ -11,7 +11,7 @@ use crate::definition::Finding;
 use crate::program::syntax::Problem;
 use crate::program::{Code, Flow, Options, Program, Runtime, Stop};
 use crate::stage::{Engine, Path};
-use crate::value::index::line_and_column;
+use crate::value::fault::line_and_column;
 use crate::value::{Array, Cause, Error, Kind, Value};
 
 /// Expressions that come from the data are compiled once each, up to this many at a time.

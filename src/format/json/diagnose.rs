@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::format::decode::{Content, Item};
-use crate::value::index::Flaw;
+use crate::format::item::{Content, Item};
+use crate::value::fault::Flaw;
 
 /// Adds a hint to the first fault of an input that yielded no message at all.
 pub fn name_the_format(text: &[u8], items: &mut [Item]) {

@@ -9,9 +9,9 @@ use memchr::memrchr_iter;
 
 use super::LARGE;
 use super::scanner::{Scanner, is_boundary};
-use crate::format::decode::count_lines;
 use crate::format::frame::{Cut, Fragment, Framer, Part, Want};
-use crate::value::index::Flaw;
+use crate::format::item::count_lines;
+use crate::value::fault::Flaw;
 use crate::value::{Document, Stops, Value};
 
 /// How much of an unfinished value is parsed again each time a live input pauses.

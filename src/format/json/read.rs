@@ -6,9 +6,10 @@ use bstr::ByteSlice;
 use memchr::{memchr, memrchr};
 
 use super::{LARGE, diagnose};
-use crate::format::decode::{Content, Item, Malformed, count_lines};
 use crate::format::frame::{Chunk, Fragment, Part};
-use crate::value::index::{Fault, Flaw, Indexed, check_utf8, is_space};
+use crate::format::item::{Content, Item, Malformed, count_lines};
+use crate::value::fault::{Fault, Flaw, check_utf8};
+use crate::value::index::{Indexed, is_space};
 use crate::value::{Document, Stops};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";

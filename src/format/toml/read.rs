@@ -9,8 +9,8 @@ use toml_parser::parser::{EventReceiver, RecursionGuard, ValidateWhitespace, par
 use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
 use super::tree::{Id, Key, ROOT, Shape, Tree};
-use crate::format::decode::{Malformed, Step, utf8};
-use crate::value::index::line_and_column;
+use crate::format::item::{Malformed, Step, utf8};
+use crate::value::fault::line_and_column;
 use crate::value::{Builder, Value};
 
 /// Of arrays and inline tables, and of the parts of one key.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::format::decode::Malformed;
+use crate::format::item::Malformed;
 use crate::value::{Builder, Value};
 
 /// A table's first children are found by looking at each, and the rest by hashing.

@@ -7,7 +7,7 @@ use granit_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
 use super::documents::first_document;
 use super::scalar::{self, Plain};
-use crate::format::decode::{Malformed, Step, Warning, utf8};
+use crate::format::item::{Malformed, Step, Warning, utf8};
 use crate::value::{Builder, Document, Spelling, Value};
 
 /// Aliases may add this much to a document, plus a multiple of its own size.
@@ -305,34 +305,4 @@ impl Reader<'_> {
         self.builder.close(b'}');
         Ok(())
     }
-}
-
-/// The line of the key or element at `path` in a YAML or JSON document, or of its nearest ancestor.
-pub fn locate(text: &str, path: &[Value]) -> usize {
-    /// The number of nodes read in an open collection, and whether it is a mapping.
-    struct Level(usize, bool);
-    let (mut levels, mut matched, mut line) = (Vec::<Level>::new(), 0, 1);
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let depth = levels.len();
-        if let Some(Level(count, is_mapping)) = levels.last_mut().filter(|_| event.is_node()) {
-            let is_entry = !*is_mapping || count.is_multiple_of(2);
-            if is_entry && depth <= matched {
-                break;
-            }
-            let key =
-                if *is_mapping { event.scalar().map(|(text, _)| Value::from(text)) } else { Some((*count).into()) };
-            if is_entry && depth == matched + 1 && key.is_some() && key.as_ref() == path.get(matched) {
-                (matched, line) = (depth, span.start.line());
-            }
-            *count += 1;
-        }
-        match event {
-            Event::SequenceStart { .. } | Event::MappingStart { .. } => {
-                levels.push(Level(0, matches!(event, Event::MappingStart { .. })))
-            }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => drop(levels.pop()),
-            _ => {}
-        }
-    }
-    line
 }

@@ -3,7 +3,7 @@
 
 use bstr::ByteSlice;
 
-use crate::value::index::Flaw;
+use crate::value::fault::Flaw;
 use crate::value::{Kind, MAX_DEPTH, Object, Value};
 
 enum Open {

@@ -1,12 +1,14 @@
 //! `project`: a message cut down to a list of paths.
 
+mod output;
+
 use std::rc::Rc;
 
 use super::{Engine, Path, Segment};
 use crate::program::syntax::{self, Problem, Span};
 use crate::program::{Code, Runtime, Write};
-use crate::value::print::{self, Style};
-use crate::value::{Kind, Object, Result, Value};
+use crate::value::{Kind, Result, Value};
+use output::{Key, Output, Text};
 
 #[derive(Clone)]
 pub struct Projection {
@@ -28,8 +30,8 @@ struct Selection {
 #[derive(Clone)]
 struct Branch {
     segment: Segment,
-    /// For a key, its JSON and the colon.
-    label: Vec<u8>,
+    /// Empty unless the segment is a key.
+    key: Key,
     selection: Selection,
 }
 
@@ -88,8 +90,8 @@ impl Projection {
 impl Selection {
     fn new(segments: &[Segment], path: &Span) -> Selection {
         let branch = |(segment, rest): (&Segment, _)| {
-            let label = format!("{}:", segment.to_key()).into_bytes();
-            Branch { segment: segment.clone(), label, selection: Selection::new(rest, path) }
+            let key = Key::new(&segment.to_key().as_str().unwrap_or_default());
+            Branch { segment: segment.clone(), key, selection: Selection::new(rest, path) }
         };
         Selection { path: path.clone(), branches: segments.split_first().map(branch).into_iter().collect() }
     }
@@ -170,7 +172,7 @@ impl Branch {
     #[inline]
     fn apply_to_member(&self, object: &Value, output: &mut impl Output) -> Result<bool> {
         let Some(member) = self.segment.child_of(object) else { return Ok(false) };
-        let start = output.key(self, object);
+        let start = output.key(&self.key, object);
         let matched = self.selection.apply(&member, output)?;
         if matched {
             output.separate()
@@ -178,97 +180,6 @@ impl Branch {
             output.take_back(start)
         }
         Ok(matched)
-    }
-}
-
-/// Where a projection goes. `open` and `key` return a mark, for closing or taking back from there.
-trait Output {
-    fn open(&mut self, kind: Kind) -> usize;
-    fn key(&mut self, branch: &Branch, object: &Value) -> usize;
-    fn value(&mut self, value: &Value) -> Result<()>;
-    fn member(&mut self, key: Value, value: &Value) -> Result<()>;
-    fn separate(&mut self);
-    fn close(&mut self, start: usize, kind: Kind);
-    fn take_back(&mut self, start: usize);
-}
-
-struct Text<'a>(&'a mut Vec<u8>);
-
-impl Output for Text<'_> {
-    fn open(&mut self, kind: Kind) -> usize {
-        self.0.push(if kind == Kind::Array { b'[' } else { b'{' });
-        self.0.len() - 1
-    }
-
-    fn key(&mut self, branch: &Branch, _: &Value) -> usize {
-        self.0.extend_from_slice(&branch.label);
-        self.0.len() - branch.label.len()
-    }
-
-    fn value(&mut self, value: &Value) -> Result<()> {
-        print::write(value, Style::default(), self.0)
-    }
-
-    fn member(&mut self, key: Value, value: &Value) -> Result<()> {
-        self.value(&key)?;
-        self.0.push(b':');
-        self.value(value).map(|()| self.separate())
-    }
-
-    fn separate(&mut self) {
-        self.0.push(b',');
-    }
-
-    fn close(&mut self, _: usize, kind: Kind) {
-        print::close(if kind == Kind::Array { b']' } else { b'}' }, self.0);
-    }
-
-    fn take_back(&mut self, start: usize) {
-        self.0.truncate(start);
-    }
-}
-
-/// A stack of finished values, with keys and values in turn for an open object.
-impl Output for Vec<Value> {
-    fn open(&mut self, _: Kind) -> usize {
-        self.len()
-    }
-
-    fn key(&mut self, branch: &Branch, object: &Value) -> usize {
-        // YAML's unquoted `on` or `200` must stay unquoted, which only the message's own key knows.
-        let key = branch.segment.to_key();
-        let spelt = object
-            .members()
-            .filter(|_| object.has_spellings())
-            .and_then(|mut members| members.find(|member| member.0 == key));
-        self.push(spelt.map_or(key, |member| member.0));
-        self.len() - 1
-    }
-
-    fn value(&mut self, value: &Value) -> Result<()> {
-        self.push(value.clone());
-        Ok(())
-    }
-
-    fn member(&mut self, key: Value, value: &Value) -> Result<()> {
-        self.extend([key, value.clone()]);
-        Ok(())
-    }
-
-    fn separate(&mut self) {}
-
-    fn close(&mut self, start: usize, kind: Kind) {
-        let mut parts = self.drain(start..);
-        let closed = match kind {
-            Kind::Array => parts.by_ref().collect(),
-            _ => Object::from_distinct(std::iter::from_fn(|| parts.next().zip(parts.next())).collect()).into(),
-        };
-        drop(parts);
-        self.push(closed);
-    }
-
-    fn take_back(&mut self, start: usize) {
-        self.truncate(start);
     }
 }
 
