@@ -1,6 +1,6 @@
 //! Finding the line of a value, for findings in definition files.
 
-use granit_parser::{Event, Parser};
+use saphyr_parser::{Event, Parser};
 
 use crate::value::Value;
 
@@ -11,23 +11,26 @@ pub fn locate(text: &str, path: &[Value]) -> usize {
     let (mut levels, mut matched, mut line) = (Vec::<Level>::new(), 0, 1);
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
         let depth = levels.len();
-        if let Some(Level(count, is_mapping)) = levels.last_mut().filter(|_| event.is_node()) {
+        if let Some(Level(count, is_mapping)) = levels.last_mut().filter(|_| super::starts_node(&event)) {
             let is_entry = !*is_mapping || count.is_multiple_of(2);
             if is_entry && depth <= matched {
                 break;
             }
-            let key =
-                if *is_mapping { event.scalar().map(|(text, _)| Value::from(text)) } else { Some((*count).into()) };
+            let key = match &event {
+                _ if !*is_mapping => Some((*count).into()),
+                Event::Scalar(text, ..) => Some(Value::from(&**text)),
+                _ => None,
+            };
             if is_entry && depth == matched + 1 && key.is_some() && key.as_ref() == path.get(matched) {
                 (matched, line) = (depth, span.start.line());
             }
             *count += 1;
         }
         match event {
-            Event::SequenceStart { .. } | Event::MappingStart { .. } => {
-                levels.push(Level(0, matches!(event, Event::MappingStart { .. })))
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                levels.push(Level(0, matches!(event, Event::MappingStart(..))))
             }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => drop(levels.pop()),
+            Event::SequenceEnd | Event::MappingEnd => drop(levels.pop()),
             _ => {}
         }
     }

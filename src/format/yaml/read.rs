@@ -3,53 +3,48 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use granit_parser::{Event, Marker, Parser, ScalarStyle, Tag};
+use saphyr_parser::{Event, Marker, ParseOptions, Parser, ScalarStyle, ScanError};
 
+use super::brackets;
 use super::documents::first_document;
 use super::scalar::{self, Plain};
+use super::tag::Tag;
 use crate::format::item::{Malformed, Step, Warning, utf8};
 use crate::value::{Builder, Document, Spelling, Value};
 
+/// The parser's own limit for flow style.
+const MAX_DEPTH: usize = 255;
 /// Aliases may add this much to a document, plus a multiple of its own size.
 const ALIAS_ALLOWANCE: usize = 1 << 20;
 const ALIAS_FACTOR: usize = 100;
 /// Up to this many keys, comparing with each is quicker than hashing.
 const FEW_KEYS: usize = 16;
 
-fn offset(text: &str, marker: &Marker) -> usize {
-    marker
-        .byte_offset()
-        .unwrap_or_else(|| text.char_indices().nth(marker.index()).map_or(text.len(), |(offset, _)| offset))
-}
-
 pub fn read(text: &[u8], keeps_spelling: bool, builder: &mut Builder, warnings: &mut Vec<Warning>) -> Step {
     let (length, lead) = first_document(text);
-    let start = builder.position();
-    let mut attempt = |text: &str, is_strict: bool| {
+    let (start, budget) = (builder.position(), ALIAS_ALLOWANCE + ALIAS_FACTOR * length);
+    let mut attempt = |text: &str| {
         builder.truncate(start);
-        let budget = ALIAS_ALLOWANCE + ALIAS_FACTOR * length;
-        let (open, keys) = (Vec::with_capacity(8), Vec::with_capacity(32));
-        let mut reader =
-            Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors: HashMap::default(), line: 0 };
-        for event in Parser::new_from_str_with_options(text, granit_parser::options! { strict_indentation: is_strict })
-        {
-            let (event, span) =
-                event.as_ref().map_err(|error| Malformed::new(error.info(), offset(text, error.marker())))?;
-            reader.line = span.start.line().saturating_sub(1);
-            reader.event(event, span.is_empty()).map_err(|cause| Malformed::new(cause, offset(text, &span.start)))?;
-        }
-        Ok::<(), Malformed>(())
+        let (open, keys, anchors) = (Vec::with_capacity(8), Vec::with_capacity(32), HashMap::default());
+        Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors, line: 0 }.document(text)
     };
-    let outcome = utf8(&text[..length]).and_then(|text| match attempt(text, true) {
-        // The specification forbids a closing bracket under its key, but people write it and their tools take it.
-        Err(Malformed { position: Some(position), .. })
-            if matches!(text.as_bytes().get(position), Some(b']' | b'}')) =>
-        {
-            attempt(text, false)
+    let outcome = utf8(&text[..length]).and_then(printable).and_then(|text| match attempt(text) {
+        Err(Malformed { position: Some(position), .. }) if text[position..].starts_with([']', '}']) => {
+            brackets::with_closers_indented(text, attempt)
         }
         outcome => outcome,
     });
     Step { length: Some(length), lead, outcome }
+}
+
+/// The parser does not look for control characters, and would take NUL for the end of the input.
+fn printable(text: &str) -> Result<&str, Malformed> {
+    let is_control = |byte: u8| (byte < b' ') & (byte != b'\t') & (byte != b'\n') & (byte != b'\r');
+    // Without an early exit, the compiler checks a whole vector at a time.
+    if !text.bytes().fold(false, |found, byte| found | is_control(byte)) {
+        return Ok(text);
+    }
+    Err(Malformed::new("unescaped control character", text.bytes().position(is_control).unwrap_or_default()))
 }
 
 struct Open {
@@ -90,40 +85,58 @@ struct Reader<'a> {
 type Outcome = Result<(), String>;
 
 impl Reader<'_> {
-    fn event(&mut self, event: &Event, is_omitted: bool) -> Outcome {
-        let is_key = event.is_node() && self.takes_key();
+    fn document(&mut self, text: &str) -> Result<(), Malformed> {
+        // A marker counts characters. One at the very end would name the first line of the next document.
+        let offset = |marker: &Marker| {
+            text.char_indices().nth(marker.index()).map_or(text.trim_end().len(), |(offset, _)| offset)
+        };
+        let malformed = |error: &ScanError| match error.info() {
+            "recursion limit exceeded" => {
+                Malformed::new(format!("nesting is deeper than the limit of {MAX_DEPTH}"), offset(error.marker()))
+            }
+            cause => Malformed::new(cause, offset(error.marker())),
+        };
+        for event in Parser::new_from_str_with_options(text, ParseOptions::default().max_block_depth(MAX_DEPTH)) {
+            let (event, span) = event.as_ref().map_err(malformed)?;
+            self.line = span.start.line().saturating_sub(1);
+            self.event(event).map_err(|cause| Malformed::new(cause, offset(&span.start)))?;
+        }
+        Ok(())
+    }
+
+    fn event(&mut self, event: &Event) -> Outcome {
+        let is_key = super::starts_node(event) && self.takes_key();
         match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let is_plain = matches!(style, ScalarStyle::Plain { .. });
-                let text = if is_omitted && is_plain { "" } else { value };
+            Event::Scalar(text, style, anchor_id, tag) => {
+                let (is_plain, tag) = (*style == ScalarStyle::Plain, tag.as_deref().map(Tag::new));
                 if text.is_empty() && is_plain && tag.is_none() && self.open.is_empty() {
                     return Ok(());
                 }
                 let start = self.builder.position();
                 if !is_key || *anchor_id != 0 {
-                    self.scalar(text, is_plain, tag.as_deref())?;
+                    self.scalar(text, is_plain, tag.as_ref())?;
                     self.remember(*anchor_id, start, Some((text, is_plain)))?;
                 }
                 if is_key {
                     self.builder.truncate(start);
-                    self.key(text, is_plain, tag.as_deref())?;
+                    self.key(text, is_plain, tag.as_ref())?;
                 }
                 Ok(())
             }
-            Event::Alias { anchor_id, .. } => self.alias(*anchor_id, is_key),
-            Event::SequenceStart { .. } | Event::MappingStart { .. } if is_key => {
+            Event::Alias(anchor_id) => self.alias(*anchor_id, is_key),
+            Event::SequenceStart(..) | Event::MappingStart(..) if is_key => {
                 Err("a key must be a scalar, not a collection".into())
             }
-            Event::SequenceStart { anchor_id, tag, .. } | Event::MappingStart { anchor_id, tag, .. } => {
-                let mapping = matches!(event, Event::MappingStart { .. })
+            Event::SequenceStart(anchor_id, tag) | Event::MappingStart(anchor_id, tag) => {
+                let mapping = matches!(event, Event::MappingStart(..))
                     .then(|| Mapping { first_key: self.keys.len(), ..Mapping::default() });
                 let start = self.builder.position();
-                self.spell(tag.as_deref(), None);
+                self.spell(tag.as_deref().map(Tag::new).as_ref(), None);
                 self.builder.open(if mapping.is_some() { b'{' } else { b'[' });
                 self.open.push(Open { start, anchor: *anchor_id, mapping });
                 Ok(())
             }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(),
+            Event::SequenceEnd | Event::MappingEnd => self.close(),
             _ => Ok(()),
         }
     }
@@ -143,27 +156,20 @@ impl Reader<'_> {
 
     /// Keeps what JSON cannot say about the next node if it will be YAML again, and otherwise drops it.
     fn spell(&mut self, tag: Option<&Tag>, plain: Option<&str>) {
-        let tag = tag.filter(|tag| !matches!(tag.core_suffix(), Some("str" | "map" | "seq" | "null" | "bool")));
+        let tag = tag.filter(|tag| !matches!(tag.core_type(), Some("str" | "map" | "seq" | "null" | "bool")));
         if self.keeps_spelling && (tag.is_some() || plain.is_some()) {
-            let tag = tag.map(|tag| match tag.parts() {
-                ("!", name) | ("", name @ "!") => format!("!{}", name.trim_start_matches('!')),
-                ("tag:yaml.org,2002:", name) => format!("!!{name}"),
-                (prefix, name) => format!("!<{prefix}{name}>"),
-            });
-            self.builder.spell(Spelling { tag, plain: plain.map(String::from) });
-        } else if let Some(tag) = tag.filter(|tag| tag.is_custom() && tag.original() != "!") {
-            self.warn("yaml tag", || format!("the unknown tag {} is dropped, as any other will be", tag.original()));
+            self.builder.spell(Spelling { tag: tag.map(|tag| tag.written.clone()), plain: plain.map(String::from) });
+        } else if let Some(tag) = tag.filter(|tag| tag.is_unknown()) {
+            self.warn("yaml tag", || format!("the unknown tag {} is dropped, as any other will be", tag.written));
         }
     }
 
     fn scalar(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
-        let core = tag.and_then(Tag::core_suffix);
+        let core = tag.and_then(Tag::core_type);
         let resolved = match core {
             Some("null" | "bool" | "int" | "float") => scalar::resolve(text),
             Some("str") => Plain::String,
-            _ if !is_plain || tag.is_some_and(|tag| tag.original() == "!" || tag.original() == "!!binary") => {
-                Plain::String
-            }
+            _ if !is_plain || tag.is_some_and(|tag| matches!(&*tag.written, "!" | "!!binary")) => Plain::String,
             _ => scalar::resolve(text),
         };
         match (core, &resolved) {
@@ -204,7 +210,7 @@ impl Reader<'_> {
     }
 
     fn key(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
-        let is_plain = is_plain && tag.is_none_or(|tag| tag.core_suffix() != Some("str"));
+        let is_plain = is_plain && tag.is_none_or(|tag| tag.core_type() != Some("str"));
         let start = self.builder.position();
         let plain = if text.is_empty() { "~" } else { text };
         self.spell(
