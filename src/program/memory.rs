@@ -1,5 +1,6 @@
 //! Failing a message that is about to use up the memory, since a failed allocation would end the process.
 
+use std::collections::TryReserveError;
 use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
@@ -28,9 +29,11 @@ impl MemoryGauge {
             return Ok(());
         }
         self.last_look = None;
-        // Under `ulimit -v` the allocator knows best. Memory that is never touched costs nothing.
-        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(HEADROOM).map_err(Error::out_of_memory)?;
         let Some((resident, limit)) = self.measure() else { return Ok(()) };
+        if resident > HEADROOM as u64 {
+            // What an earlier message freed may lie in pieces.
+            try_headroom(HEADROOM).or_else(|_| try_headroom(HEADROOM / 128)).map_err(Error::out_of_memory)?;
+        }
         // What an earlier message freed may still be resident, so only one that adds to it is to blame.
         if self.resident.replace(resident).is_some_and(|before| resident > before.max(limit)) {
             return Err(Error::limit(format!("out of memory: the limit is {} MB, 7/8 of all there is", limit >> 20)));
@@ -57,4 +60,10 @@ impl MemoryGauge {
         refresh(system);
         Some((system.process(id)?.memory(), *limit))
     }
+}
+
+/// Under `ulimit -v` only the allocator knows what is left. Memory that is never touched costs nothing.
+fn try_headroom(piece_size: usize) -> std::result::Result<(), TryReserveError> {
+    let mut pieces = vec![Vec::<u8>::new(); HEADROOM / piece_size];
+    std::hint::black_box(&mut pieces).iter_mut().try_for_each(|piece| piece.try_reserve(piece_size))
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Elements, Error, MAX_ARRAY_LENGTH, Result, Spelling, Value, descend};
+use super::{Elements, Error, MAX_ARRAY_LENGTH, Result, Spelling, Value};
 
 #[derive(Clone, Default)]
 pub struct Array {
@@ -21,14 +21,6 @@ impl Array {
             return Err(Error::limit(format!("an array would pass the limit of {MAX_ARRAY_LENGTH} elements")));
         }
         elements.try_reserve(more).map_err(Error::out_of_memory)
-    }
-}
-
-impl Drop for Array {
-    fn drop(&mut self) {
-        if self.elements.iter().any(Value::holds_values) {
-            descend(|| self.elements.clear());
-        }
     }
 }
 

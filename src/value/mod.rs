@@ -7,6 +7,7 @@ mod access;
 mod arithmetic;
 mod array;
 mod builder;
+mod dismantle;
 mod document;
 mod error;
 pub mod fault;

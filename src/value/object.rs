@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::string::same_bytes;
-use super::{Error, Kind, Result, Spelling, Value, descend, push_with};
+use super::{Error, Kind, Result, Spelling, Value, push_with};
 
 /// Up to this many members, a scan beats hashing.
 const SCAN_LIMIT: usize = 16;
@@ -16,7 +16,7 @@ const SCAN_LIMIT: usize = 16;
 #[derive(Clone, Default)]
 pub struct Object {
     /// Keys are strings, so that a copied key keeps its spelling. A null key is a hole.
-    members: Vec<(Value, Value)>,
+    pub(super) members: Vec<(Value, Value)>,
     lookup: Option<Box<Lookup>>,
     pub(super) spelling: Option<Rc<Spelling>>,
 }
@@ -182,14 +182,6 @@ impl FromIterator<(Value, Value)> for Object {
         let mut object = Object::default();
         members.into_iter().for_each(|(key, value)| object.insert(key, value));
         object
-    }
-}
-
-impl Drop for Object {
-    fn drop(&mut self) {
-        if self.members.iter().any(|(_, value)| value.holds_values()) {
-            descend(|| self.members.clear());
-        }
     }
 }
 
