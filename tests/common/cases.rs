@@ -54,8 +54,11 @@ fn complaint(case: &Value) -> Option<String> {
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     let is_same = |(found, wanted): (&&str, &&str)| {
         let parsed = serde_json::from_str(found).ok().zip(serde_json::from_str(wanted).ok());
+        // serde_json refuses numbers beyond the range of a double.
+        let is_same_number = || found.parse::<f64>().is_ok_and(|found| wanted.parse() == Ok(found));
         found == wanted
-            || (case["loose"] == true && parsed.is_some_and(|(found, wanted)| is_same_json(&found, &wanted)))
+            || (case["loose"] == true
+                && parsed.map_or_else(is_same_number, |(found, wanted)| is_same_json(&found, &wanted)))
     };
     let (lines, wanted) = (Vec::from_iter(stdout.split_terminator('\n')), texts(&case["stdout"]));
     let is_printed = lines.len() == wanted.len()

@@ -143,7 +143,7 @@ const FUNCTIONS: &str = "length type keys keys_unsorted values not add any all f
     numbers strings arrays objects nulls error isnan infinite sqrt round todate gmtime @csv @tsv @sh @uri @html @base64 @json @text -. $x $y";
 
 /// `E` is an expression, `P` a path expression, and `S` an expression that is most often a scalar.
-const FORMS: [&str; 118] = [
+const FORMS: &[&str] = &[
     "E | E",
     "E | E",
     "E | E",
@@ -262,6 +262,10 @@ const FORMS: [&str; 118] = [
     "def f($n): if $n > 0 then E | f($n - 1) else . end; f(2)",
     "def f(g): if type == \"array\" then .[] | f(g | g) else g end; f(S)",
     "def f: ., (.[]? | f); path(f)",
+    "def f(g): g, (.[]? | f(g)); f(E)",
+    "def f($n; g): if $n > 0 then g | f($n - 1; g) else . end; (E) as $x | f(2; E, $x)",
+    "def f(g): def h(g): f(g); if type == \"array\" then map(h(E)) else g end; f(S)",
+    "def f($n): if $n > 0 then (select($n % 40 == 1) | S), f($n - 1) else E end; f(80)",
 ];
 
 const PATH_FORMS: [&str; 14] = [
@@ -308,15 +312,12 @@ fn expression(random: &mut Rng, depth: u32) -> String {
         0..4 => pick(random, &PATHS).into(),
         4 => pick(random, &SCALARS).into(),
         5 | 6 => pick(random, &Vec::from_iter(FUNCTIONS.split_whitespace())).into(),
-        _ => format!("({})", expand(pick(random, &FORMS), random, depth)),
+        _ => format!("({})", expand(pick(random, FORMS), random, depth)),
     }
 }
 
 /// A program that ends, and whose errors are values.
 pub fn program(random: &mut Rng) -> String {
     let depth = random.u32(1..4);
-    format!(
-        "1 as $x | \"a\" as $y | try limit(200; {}) catch {{error: .}}",
-        expand(pick(random, &FORMS), random, depth)
-    )
+    format!("1 as $x | \"a\" as $y | try limit(200; {}) catch {{error: .}}", expand(pick(random, FORMS), random, depth))
 }

@@ -84,8 +84,8 @@ impl<'a> Planner<'a> {
             Node::Recurse(next) => self.recurse(next, last),
             Node::Until { condition, next } => self.until(condition, next, last),
             Node::Define(routine, body) => self.define(routine, body, last),
-            Node::Call(routine, arguments) if self.can_plan(term) => self.call(*routine, arguments, term, last),
-            Node::Call(..) | Node::Label(..) | Node::Library(..) => self.interpreted(term),
+            Node::Call(routine, arguments) => self.call(*routine, arguments, term, last),
+            Node::Label(..) | Node::Library(..) => self.interpreted(term),
         })
     }
 

@@ -1,9 +1,9 @@
 //! Functions that were not inlined, and the hand-over of a subtree to the interpreter.
 //!
-//! The plan runs a routine on the machine's stack. It leaves to jaq-core those that take closures, and
-//! those that loop by tail calls, which jaq-core runs in constant space.
+//! The plan runs a routine on the machine's stack, and leaves those that take closures to jaq-core. One that
+//! loops by tail calls goes over to jaq-core once it is deep, since that runs it in constant space.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -18,10 +18,17 @@ use crate::program::runtime::Runtime;
 use crate::program::term::{Argument, Count, Id, Node, Routine, Site, Term};
 use crate::value::Value;
 
+/// How deep tail calls go before the interpreter takes over. Each value of a generator passes back through
+/// every level, so that goes over sooner.
+const TAIL_CALLS: u32 = 2000;
+const TAIL_CALLS_OF_GENERATOR: u32 = 64;
+
 pub struct Known<'a> {
     routine: &'a Routine,
     /// `None` for one that is left to the interpreter.
     code: Option<Rc<OnceCell<Code>>>,
+    /// For one that loops by tail calls, how many are under way.
+    depth: Option<Rc<Cell<u32>>>,
     /// Whether its body is being planned, so that a call of it is a recursion.
     is_open: bool,
 }
@@ -51,6 +58,14 @@ fn lend<T>(input: &mut Value, last: bool, run: impl FnOnce(&mut Value) -> T) -> 
     if last { run(input) } else { run(&mut input.clone()) }
 }
 
+#[inline(always)]
+fn counting<T>(depth: &Cell<u32>, run: impl FnOnce() -> T) -> T {
+    depth.update(|calls| calls + 1);
+    let outcome = run();
+    depth.update(|calls| calls - 1);
+    outcome
+}
+
 fn tail_calls(term: &Term, found: &mut Vec<Id>) {
     let tails = match &term.node {
         Node::Call(routine, _) => return found.push(*routine),
@@ -61,6 +76,10 @@ fn tail_calls(term: &Term, found: &mut Vec<Id>) {
         _ => Vec::new(),
     };
     tails.into_iter().for_each(|tail| tail_calls(tail, found));
+}
+
+fn takes_closures(routine: &Routine) -> bool {
+    routine.parameters.iter().any(|parameter| parameter.is_closure)
 }
 
 fn called(term: &Term) -> impl Iterator<Item = Id> {
@@ -75,8 +94,8 @@ impl<'a> Planner<'a> {
     /// A `break` cannot cross from one engine to the other. So a label is planned only if all inside it is.
     pub(super) fn can_plan(&self, term: &Term) -> bool {
         term.descendants().all(|inner| match &inner.node {
-            Node::Call(id, _) => self.known(*id).is_none_or(|known| known.code.is_some()),
-            Node::Define(routine, _) => self.suits_plan(routine),
+            Node::Call(id, _) => self.known(*id).is_none_or(|known| known.code.is_some() && known.depth.is_none()),
+            Node::Define(routine, _) => !takes_closures(routine) && !self.loops(routine),
             Node::Library(..) => {
                 !inner.descendants().any(|operand| matches!(operand.node, Node::Break(_) | Node::Call(..)))
             }
@@ -84,17 +103,17 @@ impl<'a> Planner<'a> {
         })
     }
 
-    fn suits_plan(&self, routine: &Routine) -> bool {
+    fn loops(&self, routine: &Routine) -> bool {
         let mut tails = Vec::new();
         tail_calls(&routine.body, &mut tails);
         let is_recursion = |&id: &Id| id == routine.id || self.known(id).is_none_or(|known| known.is_open);
-        !routine.parameters.iter().any(|parameter| parameter.is_closure) && !tails.iter().any(is_recursion)
+        tails.iter().any(is_recursion)
     }
 
     pub(super) fn define(&mut self, routine: &'a Routine, body: &'a Term, last: bool) -> Code {
-        let code = self.suits_plan(routine).then(|| Rc::new(OnceCell::new()));
+        let (code, depth) = ((!takes_closures(routine)).then(Rc::default), self.loops(routine).then(Rc::default));
         let position = self.routines.len();
-        self.routines.push(Known { routine, code: code.clone(), is_open: true });
+        self.routines.push(Known { routine, code: code.clone(), depth, is_open: true });
         if let Some(code) = code {
             let outer = std::mem::replace(&mut self.reentrant, true);
             code.get_or_init(|| self.tightest(&routine.body, true));
@@ -107,8 +126,34 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn call(&mut self, id: Id, arguments: &'a [Argument], whole: &'a Term, last: bool) -> Code {
-        let Some(&Known { routine, code: Some(ref code), .. }) = self.known(id) else { return self.interpreted(whole) };
-        let (code, runtime, site) = (code.clone(), self.runtime.clone(), whole.site.clone());
+        let Some(Known { routine, code: Some(code), depth, is_open }) = self.known(id) else {
+            return self.interpreted(whole);
+        };
+        let depth = depth.clone().filter(|_| *is_open);
+        let planned = self.planned_call(routine, code.clone(), arguments, whole, last);
+        let Some(depth) = depth else { return planned };
+        let interpreted = self.interpreted(whole);
+        if whole.count == Count::One {
+            return Code::One(Box::new(move |input| {
+                counting(&depth, || if depth.get() < TAIL_CALLS { &planned } else { &interpreted }.only(input))
+            }));
+        }
+        Code::Many(Box::new(move |input, emit| {
+            counting(&depth, || {
+                if depth.get() < TAIL_CALLS_OF_GENERATOR { &planned } else { &interpreted }.run(input, emit)
+            })
+        }))
+    }
+
+    fn planned_call(
+        &mut self,
+        routine: &Routine,
+        code: Rc<OnceCell<Code>>,
+        arguments: &'a [Argument],
+        whole: &Term,
+        last: bool,
+    ) -> Code {
+        let (runtime, site) = (self.runtime.clone(), whole.site.clone());
         let call = Call {
             slots: routine.parameters.iter().map(|parameter| self.slot(parameter.id)).collect(),
             operands: arguments.iter().map(|argument| self.operand(&argument.term, false)).collect(),

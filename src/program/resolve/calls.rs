@@ -2,10 +2,10 @@
 
 use super::Resolver;
 use super::bindings::Body;
-use super::scope::{Meaning, Namespace, Scope};
+use super::scope::{Meaning, Namespace, Scope, Signature};
 use crate::program::modules::{Contents, Loaded};
-use crate::program::syntax::{Definition, Expression, Source, Span};
-use crate::program::term::{Argument, Constant, Count, Node, Parameter, Routine, Term};
+use crate::program::syntax::{Definition, Expression, Form, Source, Span};
+use crate::program::term::{Argument, Constant, Count, Node, Parameter, Routine, Site, Term};
 use crate::program::{builtins, prelude};
 
 impl<'a> Resolver<'a> {
@@ -52,26 +52,42 @@ impl<'a> Resolver<'a> {
         scope: &Scope<'a>,
         routines: &mut Vec<Routine>,
     ) -> (Namespace, Meaning<'a>) {
+        let Definition { name, parameters, body } = definition;
+        let meaning = if (self.inlines || scope.is_prelude()) && !body.calls(name, parameters.len()) {
+            Meaning::Inline(definition, scope.clone())
+        } else if self.inlines && hands_on_its_filters(definition) {
+            Meaning::Template(definition, scope.clone())
+        } else {
+            let (routine, signature) = self.routine(definition, scope, true);
+            routines.push(routine);
+            Meaning::Routine(signature)
+        };
+        (Namespace::Function { arity: parameters.len() }, meaning)
+    }
+
+    /// Unless it `takes_filters`, those are already in `scope`.
+    fn routine(&mut self, definition: &'a Definition, scope: &Scope<'a>, takes_filters: bool) -> (Routine, Signature) {
         let Definition { name, parameters: names, body } = definition;
-        let namespace = Namespace::Function { arity: names.len() };
-        if (self.inlines || scope.is_prelude()) && !body.calls(name, names.len()) {
-            return (namespace, Meaning::Inline(definition, scope.clone()));
-        }
         let id = self.new_id();
         // `$name` also defines the filter `name`, which needs a closure only if the body calls it.
         let is_closure = |name: &str| name.strip_prefix('$').is_none_or(|bare| body.calls(bare, 0));
-        let parameters =
-            Vec::from_iter(names.iter().map(|name| Parameter { id: self.new_id(), is_closure: is_closure(name) }));
+        let parameters = Vec::from_iter(names.iter().map(|name| {
+            (takes_filters || name.starts_with('$'))
+                .then(|| Parameter { id: self.new_id(), is_closure: is_closure(name) })
+        }));
         // Assume that it yields one value, and resolve it again if its body proves otherwise.
         let mut count = Count::One;
         loop {
-            let meaning = Meaning::Routine { id, parameters: parameters.clone(), count };
-            let mut inner = scope.with(namespace, name, meaning.clone());
+            let signature = Signature { id, parameters: parameters.clone(), count };
+            let mut inner =
+                scope.with(Namespace::Function { arity: names.len() }, name, Meaning::Routine(signature.clone()));
             let mut values = Vec::new();
             for (name, parameter) in names.iter().zip(&parameters) {
+                let Some(parameter) = parameter else { continue };
                 let bare = name.trim_start_matches('$');
                 if parameter.is_closure {
-                    let closure = Meaning::Routine { id: parameter.id, parameters: Vec::new(), count: Count::Many };
+                    let closure =
+                        Meaning::Routine(Signature { id: parameter.id, parameters: Vec::new(), count: Count::Many });
                     inner = inner.with(Namespace::Function { arity: 0 }, bare, closure);
                 }
                 if name.starts_with('$') {
@@ -85,8 +101,7 @@ impl<'a> Resolver<'a> {
             }
             let body = self.body_with_values(body, values, inner);
             if body.count <= count {
-                routines.push(Routine { id, parameters, body });
-                return (namespace, meaning);
+                return (Routine { id, parameters: parameters.into_iter().flatten().collect(), body }, signature);
             }
             count = Count::Many;
         }
@@ -111,24 +126,12 @@ impl<'a> Resolver<'a> {
             Some(Meaning::Inline(definition, outer)) => {
                 return self.inline(definition, outer.clone().called_at(site), arguments, scope);
             }
-            Some(Meaning::Routine { id, parameters, count }) => {
-                let (closures, operands): (Vec<_>, Vec<_>) = self
-                    .terms(arguments, scope)
-                    .into_iter()
-                    .zip(parameters)
-                    .partition(|(_, parameter)| parameter.is_closure);
-                return self.with_operands(operands.into_iter().map(|(operand, _)| operand).collect(), |operands| {
-                    let (mut closures, mut operands) =
-                        (closures.into_iter().map(|(closure, _)| closure), operands.into_iter());
-                    let arguments = parameters.iter().filter_map(|&Parameter { is_closure, .. }| {
-                        Some(Argument {
-                            term: if is_closure { closures.next()? } else { operands.next()? },
-                            is_closure,
-                        })
-                    });
-                    Term { node: Node::Call(*id, arguments.collect()), count: *count, site }
-                });
+            Some(Meaning::Template(definition, outer)) => {
+                let inner = with_arguments(definition, outer.clone().called_at(site.clone()), arguments, scope);
+                let (routine, signature) = self.routine(definition, &inner, false);
+                return with_routines(vec![routine], self.call_routine(&signature, arguments, site, scope));
             }
+            Some(Meaning::Routine(signature)) => return self.call_routine(signature, arguments, site, scope),
             _ => {}
         }
         if let Some(definition) = prelude::find(name, arity).or_else(|| self.options.extra_definition(name, arity)) {
@@ -147,22 +150,32 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn call_routine(&mut self, callee: &Signature, arguments: &'a [Expression], site: Site, scope: &Scope<'a>) -> Term {
+        let (mut closures, mut operands) = (Vec::new(), Vec::new());
+        for (argument, parameter) in arguments.iter().zip(&callee.parameters) {
+            let Some(parameter) = parameter else { continue };
+            if parameter.is_closure { &mut closures } else { &mut operands }.push(self.term(argument, scope));
+        }
+        self.with_operands(operands, |operands| {
+            let (mut closures, mut operands) = (closures.into_iter(), operands.into_iter());
+            let arguments = callee.parameters.iter().flatten().filter_map(|&Parameter { is_closure, .. }| {
+                Some(Argument { term: if is_closure { closures.next()? } else { operands.next()? }, is_closure })
+            });
+            Term { node: Node::Call(callee.id, arguments.collect()), count: callee.count, site }
+        })
+    }
+
     fn inline(
         &mut self,
         definition: &'a Definition,
-        mut inner: Scope<'a>,
+        inner: Scope<'a>,
         arguments: &'a [Expression],
         caller: &Scope<'a>,
     ) -> Term {
-        let mut values = Vec::new();
-        for (name, argument) in definition.parameters.iter().zip(arguments) {
-            let bare = name.trim_start_matches('$');
-            inner = inner.with(Namespace::Function { arity: 0 }, bare, Meaning::Argument(argument, caller.clone()));
-            if name.starts_with('$') {
-                values.push((bare, self.term(argument, caller)));
-            }
-        }
-        self.body_with_values(&definition.body, values, inner)
+        let named = definition.parameters.iter().zip(arguments);
+        let values =
+            named.filter_map(|(name, argument)| Some((name.strip_prefix('$')?, self.term(argument, caller)))).collect();
+        self.body_with_values(&definition.body, values, with_arguments(definition, inner, arguments, caller))
     }
 
     /// What the prelude is built on, besides builtins: control flow, and questions about its arguments.
@@ -194,6 +207,39 @@ impl<'a> Resolver<'a> {
             None => self.refuse(super::unknown::format(name, span), scope),
         }
     }
+}
+
+/// `inner`, with each parameter as a filter that stands for its argument.
+fn with_arguments<'a>(
+    definition: &Definition,
+    inner: Scope<'a>,
+    arguments: &'a [Expression],
+    caller: &Scope<'a>,
+) -> Scope<'a> {
+    definition.parameters.iter().zip(arguments).fold(inner, |inner, (name, argument)| {
+        let meaning = Meaning::Argument(argument, caller.clone());
+        inner.with(Namespace::Function { arity: 0 }, name.trim_start_matches('$'), meaning)
+    })
+}
+
+/// Whether a function takes filters and calls itself with just the same, as in `def walk(f): map(walk(f))`.
+fn hands_on_its_filters(Definition { name, parameters, body }: &Definition) -> bool {
+    let is_filter = |parameter: &String| !parameter.starts_with('$');
+    let mut names = Vec::from_iter(parameters.iter().chain([name]));
+    let mut calls =
+        body.descendants().filter_map(|part| part.arguments_of(name).filter(|call| call.len() == parameters.len()));
+    let is_same = |(parameter, argument): (&String, &Expression)| {
+        !is_filter(parameter) || argument.arguments_of(parameter).is_some_and(<[_]>::is_empty)
+    };
+    // A name that is declared twice might mean something else where it is handed on.
+    for part in body.descendants() {
+        let Form::Define { definitions, .. } = &part.form else { continue };
+        names.extend(definitions.iter().flat_map(|inner| inner.parameters.iter().chain([&inner.name])));
+    }
+    let is_unique = |own: &String| names.iter().filter(|other| other.trim_start_matches('$') == own).count() == 1;
+    parameters.iter().any(is_filter)
+        && parameters.iter().filter(|parameter| is_filter(parameter)).chain([name]).all(is_unique)
+        && calls.all(|call| parameters.iter().zip(call).all(is_same))
 }
 
 fn with_routines(routines: Vec<Routine>, body: Term) -> Term {

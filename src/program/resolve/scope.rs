@@ -13,13 +13,19 @@ pub enum Meaning<'a> {
     Label(Id),
     /// A function to inline, with the scope that it was defined in.
     Inline(&'a Definition, Scope<'a>),
+    /// A function that hands its filters unchanged to itself. Each call gets a copy with those inlined.
+    Template(&'a Definition, Scope<'a>),
     /// The argument of an inlined function, with the scope of the call.
     Argument(&'a Expression, Scope<'a>),
-    Routine {
-        id: Id,
-        parameters: Vec<Parameter>,
-        count: Count,
-    },
+    Routine(Signature),
+}
+
+#[derive(Clone)]
+pub struct Signature {
+    pub id: Id,
+    /// `None` for a filter that is inlined in this copy.
+    pub parameters: Vec<Option<Parameter>>,
+    pub count: Count,
 }
 
 #[derive(Clone, Copy, PartialEq)]
