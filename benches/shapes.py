@@ -1,13 +1,11 @@
 #!/usr/bin/env python3
 """Write seeded inputs of other shapes than corpus.py's: shapes.py DIR [--mb 100] [--seed 1]."""
 
-import argparse
 import json
 import random
 from collections.abc import Callable
-from pathlib import Path
 
-from corpus import WORDS, Record, ident, lines, stamp, text
+from corpus import WORDS, Record, ident, lines, options, stamp, text
 
 
 def tiny(r: random.Random, i: int) -> Record:
@@ -61,11 +59,7 @@ SHAPES: list[Callable[[random.Random, int], Record]] = [tiny, logs, long_strings
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dir", type=Path)
-    parser.add_argument("--mb", type=float, default=100)
-    parser.add_argument("--seed", type=int, default=1)
-    args = parser.parse_args()
+    args = options(__doc__)
     args.dir.mkdir(parents=True, exist_ok=True)
     r = random.Random(args.seed)
     for make in SHAPES:

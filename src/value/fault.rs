@@ -16,6 +16,8 @@ pub enum Flaw {
     TrailingComma,
     Comment,
     SingleQuote,
+    NotFinite,
+    NoBreakSpace,
     BadNumber,
     BadEscape,
     ControlCharacter,
@@ -36,6 +38,8 @@ impl fmt::Display for Flaw {
             Flaw::TrailingComma => "JSON allows no trailing comma",
             Flaw::Comment => "JSON allows no comments",
             Flaw::SingleQuote => "JSON strings take double quotes, not single ones",
+            Flaw::NotFinite => "JSON allows no NaN or Infinity",
+            Flaw::NoBreakSpace => "a no-break space (U+00A0) is not white space to JSON",
             Flaw::BadNumber => "invalid number",
             Flaw::BadEscape => "invalid escape in a string",
             Flaw::ControlCharacter => "unescaped control character in a string",
@@ -86,6 +90,11 @@ pub(super) fn explain(text: &[u8], start: usize, Fault { position, flaw }: Fault
     let flaw = match text.get(position..).unwrap_or_default() {
         [] => return unfinished,
         [b'\n', ..] | [b'\r', b'\n', ..] if flaw == Flaw::ControlCharacter => Flaw::UnclosedString,
+        rest if matches!(flaw, Flaw::ExpectedValue | Flaw::BadNumber)
+            && (rest.starts_with(b"NaN") || rest.starts_with(b"Infinity")) =>
+        {
+            Flaw::NotFinite
+        }
         _ if !between_tokens => flaw,
         // A new record where the last one should have gone on. Naming the end of the last one also
         // gives the same report whether or not a chunk ended between the two.
@@ -95,6 +104,7 @@ pub(super) fn explain(text: &[u8], start: usize, Fault { position, flaw }: Fault
         rest if rest[..rest.len().min(4)].utf8_chunks().next().is_some_and(|chunk| chunk.valid().is_empty()) => {
             Flaw::InvalidUtf8
         }
+        [0xC2, 0xA0, ..] => Flaw::NoBreakSpace,
         [b'/', b'/' | b'*', ..] => Flaw::Comment,
         [b'\'', ..] => Flaw::SingleQuote,
         [b']' | b'}', ..] if before.ends_with(b",") => Flaw::TrailingComma,

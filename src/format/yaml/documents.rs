@@ -6,6 +6,20 @@ use memchr::memrchr_iter;
 
 use crate::format::frame::{Cut, Framer, Want};
 
+/// Files that were saved with a byte order mark and then joined have one before a marker.
+fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)
+}
+
+/// To YAML a carriage return ends a line too.
+fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = memchr::memchr2(b'\n', b'\r', text)
+            .map_or(text.len(), |end| end + 1 + usize::from(text[end..].starts_with(b"\r\n")));
+        text.split_off(..length).filter(|line| !line.is_empty())
+    })
+}
+
 fn is_marker(line: &[u8], marker: &[u8]) -> bool {
     line.strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
 }
@@ -17,7 +31,8 @@ fn is_blank(line: &[u8]) -> bool {
 /// The length of the first document in `text`, and how much of that comes before its content.
 pub fn first_document(text: &[u8]) -> (usize, usize) {
     let (mut length, mut content, mut has_begun) = (0, None, false);
-    for line in text.lines_with_terminator() {
+    for whole in lines(text) {
+        let line = without_mark(whole);
         let is_start = is_marker(line, b"---");
         if is_start && has_begun {
             break;
@@ -27,7 +42,7 @@ pub fn first_document(text: &[u8]) -> (usize, usize) {
             content = Some(length);
         }
         has_begun |= is_start || content.is_some();
-        length += line.len();
+        length += whole.len();
         if is_marker(line, b"...") {
             break;
         }

@@ -26,7 +26,8 @@ pub fn read(text: &[u8], keeps_spelling: bool, builder: &mut Builder, warnings: 
     let mut attempt = |text: &str| {
         builder.truncate(start);
         let (open, keys, anchors) = (Vec::with_capacity(8), Vec::with_capacity(32), HashMap::default());
-        Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors, line: 0 }.document(text)
+        Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors, line: 0, has_begun: false }
+            .document(text)
     };
     let outcome = utf8(&text[..length]).and_then(printable).and_then(|text| match attempt(text) {
         Err(Malformed { position: Some(position), .. }) if text[position..].starts_with([']', '}']) => {
@@ -80,6 +81,7 @@ struct Reader<'a> {
     keys: Vec<Range<usize>>,
     anchors: HashMap<usize, Anchored>,
     line: usize,
+    has_begun: bool,
 }
 
 type Outcome = Result<(), String>;
@@ -122,6 +124,10 @@ impl Reader<'_> {
                     self.key(text, is_plain, tag.as_ref())?;
                 }
                 Ok(())
+            }
+            // Only the first value of a message is indexed, so a second must not pass unseen.
+            Event::DocumentStart(_) if std::mem::replace(&mut self.has_begun, true) => {
+                Err("another document must start with `---` on a line of its own".into())
             }
             Event::Alias(anchor_id) => self.alias(*anchor_id, is_key),
             Event::SequenceStart(..) | Event::MappingStart(..) if is_key => {

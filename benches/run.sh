@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Builds jstage and races it against its peers: see docs/performance.md.
+# The inputs and the results go to target/benchmark, and the chart to docs/performance.svg.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+folder=target/benchmark
+
+cargo build --release --locked
+if [ ! -e "$folder/complete" ]; then
+  python3 benches/corpus.py "$folder"
+  python3 benches/shapes.py "$folder"
+  touch "$folder/complete"
+fi
+
+race() {
+  python3 benches/race.py "$folder" --bin target/release/jstage "${@:2}" | tee "$folder/$1.txt"
+}
+race stages --only '^(filter|transform|split|project)' --peers qj,jaq,jq
+race programs --workloads benches/programs.tsv --peers qj
+race formats --only 'yaml|cbor|toml' --peers jaq,succinctly
+race startup --only startup --peers qj,jaq,jq
+python3 benches/chart.py "$folder/stages.txt" "$folder/programs.txt" > docs/performance.svg
