@@ -72,15 +72,29 @@ pub fn page() -> std::io::Result<Vec<u8>> {
     Ok(tidied(&String::from_utf8_lossy(&page)).into_bytes())
 }
 
-/// Each section comes with the same preamble, and with breaks that mandoc warns of.
+/// Each section comes with the same preamble, and with breaks and long lines that mandoc warns of.
 fn tidied(page: &str) -> String {
-    let mut lines = Vec::<&str>::new();
+    let (mut lines, mut is_verbatim) = (Vec::<&str>::new(), false);
     for line in page.lines().map(str::trim_end) {
         let is_repeated_preamble = line.contains(".ds Aq") && lines.contains(&line);
         let is_repeated_break = line == ".br" && lines.last() == Some(&".br");
         if !(is_repeated_preamble || is_repeated_break || line.is_empty()) {
-            lines.push(line);
+            is_verbatim = line == ".nf" || (is_verbatim && line != ".fi");
+            let mut rest = line;
+            while let Some(space) = place_to_wrap(rest).filter(|_| !is_verbatim) {
+                lines.push(&rest[..space]);
+                rest = &rest[space + 1..];
+            }
+            lines.push(rest);
         }
     }
     lines.join("\n") + "\n"
+}
+
+/// A line that began with `.` or `'` would be a request.
+fn place_to_wrap(line: &str) -> Option<usize> {
+    const WIDTH: usize = 78;
+    let is_text = |rest: &str| !rest.starts_with(['.', '\'', ' ']);
+    let mut spaces = line.rmatch_indices(' ').map(|(space, _)| space);
+    spaces.find(|&space| line.len() > WIDTH && space <= WIDTH && is_text(line) && is_text(&line[space + 1..]))
 }

@@ -20,7 +20,7 @@ pub use runner::{Counts, Runner};
 pub use schema::{JsonSchema, to_serde};
 pub use watch::{Watch, sample};
 
-use crate::program::syntax::{Form, Operator};
+use crate::program::syntax::{Expression, Form, Operator};
 use crate::program::{Code, Program, Runtime, Write};
 use crate::value::{Result, Value};
 
@@ -62,11 +62,16 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(name: &str, mode: Mode, text: &str, engine: Box<dyn Engine>) -> Stage {
-        // `|=` keeps only its first value, which in `split` is often not what was meant.
-        let updates = |program: &Program| {
-            program.source.body.descendants().any(|part| matches!(part.form, Form::Binary(_, Operator::Update, _)))
+        // Two mistakes show only in the data: `|=` where `split` needs `=`, and a number compared with text.
+        let is_suspect = |part: &Expression| {
+            matches!(
+                (mode, &part.form),
+                (Mode::Split, Form::Binary(_, Operator::Update, _))
+                    | (Mode::Filter, Form::Binary(_, Operator::Comparison(_), _))
+            )
         };
-        let watch = Watch::new(engine.reads(), mode == Mode::Split && engine.program().is_some_and(updates));
+        let needs_samples = |program: &Program| program.source.body.descendants().any(is_suspect);
+        let watch = Watch::new(engine.reads(), engine.program().is_some_and(needs_samples));
         Stage {
             name: name.into(),
             mode,

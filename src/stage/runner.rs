@@ -109,13 +109,21 @@ impl<'a> Runner<'a> {
         })
     }
 
+    #[cold]
+    fn trace(&self, step: &str, value: &Value) {
+        self.runtime.host.get().inspect(|host| host.trace(step, value));
+    }
+
     #[inline]
     fn run_from(&self, position: usize, message: &mut Value, emit: Take) -> Flow {
         let Some(running) = self.stages.get(position) else { return emit(message) };
+        if let Some(at) = running.stage.at.as_ref().filter(|_| self.traces) {
+            at.find(message).inspect(|part| self.trace(&format!("at {at}"), part));
+        }
         let outcome = running.run(message, self.max_outputs, |result| {
             count(&running.passed);
             if self.traces {
-                self.runtime.host.get().inspect(|host| host.trace(&format!("=> {}", running.stage.name), result));
+                self.trace(&format!("=> {}", running.stage.name), result);
             }
             if position + 1 == self.stages.len() { emit(result) } else { self.run_from(position + 1, result, emit) }
         });

@@ -109,8 +109,8 @@ impl Arithmetic {
                     elements.extend(more);
                 }
             }
-            (Arithmetic::Add, Kind::Object, Kind::Object) => merge(&mut left, right, false),
-            (Arithmetic::Multiply, Kind::Object, Kind::Object) => merge(&mut left, right, true),
+            (Arithmetic::Add, Kind::Object, Kind::Object) => merge(&mut left, right, false)?,
+            (Arithmetic::Multiply, Kind::Object, Kind::Object) => merge(&mut left, right, true)?,
             (Arithmetic::Subtract, Kind::Array, Kind::Array) => left = without(&left, right),
             (Arithmetic::Multiply, Kind::String, Kind::Number) => return repeat(&left, right),
             (Arithmetic::Multiply, Kind::Number, Kind::String) => return repeat(right, &left),
@@ -179,19 +179,21 @@ impl Value {
     }
 }
 
-fn merge(left: &mut Value, right: &Value, deeply: bool) {
-    let Some(object) = left.object_mut() else { return };
+fn merge(left: &mut Value, right: &Value, deeply: bool) -> Result<()> {
+    let Some(object) = left.object_mut() else { return Ok(()) };
     for (key, value) in right.members().into_iter().flatten() {
         if deeply
             && value.kind() == Kind::Object
             && let Some(inner) = key.as_bytes().and_then(|name| object.get_mut(&name))
             && inner.kind() == Kind::Object
         {
-            descend(|| merge(inner, &value, true));
+            descend(|| merge(inner, &value, true))?;
         } else {
+            object.reserve(1)?;
             object.insert(key, value);
         }
     }
+    Ok(())
 }
 
 fn without(left: &Value, right: &Value) -> Value {

@@ -4,7 +4,6 @@
 //! and one that is reported can be worded with or without the data.
 
 use std::borrow::Cow;
-use std::collections::TryReserveError;
 use std::fmt;
 use std::ops::Range;
 
@@ -66,7 +65,7 @@ impl Error {
     }
 
     #[cold]
-    pub fn out_of_memory(_: TryReserveError) -> Error {
+    pub fn out_of_memory<E>(_: E) -> Error {
         Error::limit("out of memory".into())
     }
 

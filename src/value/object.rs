@@ -127,6 +127,15 @@ impl Object {
         Ok(())
     }
 
+    /// Makes room for more members, or fails the message where growing a large object would end the process.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        let Some(lookup) = &mut self.lookup else { return Ok(()) };
+        let hash_of = |&position: &u32| lookup.hasher.hash_one(&*name_of(&self.members[position as usize].0));
+        lookup.positions.try_reserve(more, hash_of).map_err(Error::out_of_memory)?;
+        self.members.try_reserve(more).map_err(Error::out_of_memory)
+    }
+
     /// Adds a member whose key the caller knows to be absent.
     #[inline]
     pub fn push_new(&mut self, key: Value, value: Value) {

@@ -27,6 +27,7 @@ pub fn edit_child<E: From<Error>>(
             if edit(&mut absent)? != Edited::Written {
                 return Ok(Edited::Kept);
             }
+            object.reserve(1)?;
             object.push_new(key.clone(), absent);
             return Ok(Edited::Written);
         };

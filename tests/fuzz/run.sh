@@ -6,10 +6,10 @@ cd "$(dirname "$0")/../.."
 
 coverage=(inline-8bit-counters pc-table trace-compares)
 export RUSTFLAGS="-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}"
-export CARGO_PROFILE_TEST_OPT_LEVEL=1
+export CARGO_PROFILE_DEV_OPT_LEVEL=1
 host=$(rustc --print host-tuple)
-cargo test --no-run --features fuzzing --test libfuzzer --target "$host" --target-dir target/fuzz
-program=$(find "$PWD/target/fuzz/$host/debug/deps" -name 'libfuzzer-*' -type f -perm -u+x -exec ls -t {} + | head -n 1)
+cargo build --features fuzzing --example libfuzzer --target "$host" --target-dir target/fuzz
+program=$PWD/target/fuzz/$host/debug/examples/libfuzzer
 
 mkdir -p "target/fuzz/$1/corpus"
 cd "target/fuzz/$1"

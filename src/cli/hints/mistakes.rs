@@ -1,9 +1,9 @@
-//! Mistakes in the shape of a program, each with the correction to try.
+//! Mistakes that make a message fail, each with the correction to try.
 
 use super::trial::Trial;
 use super::{Hint, paths};
 use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
-use crate::stage::{Mode, Path, Segment, reads_of};
+use crate::stage::{Mode, reads_of};
 use crate::value::{Arithmetic, Cause, Error, Kind, Value};
 
 /// Builtins that want an array, and so are reached for by those who expect all messages at once.
@@ -23,7 +23,7 @@ const COMBINING: [&str; 13] = [
     "last",
 ];
 
-fn replaced(text: &str, span: &Span, replacement: &str) -> String {
+pub fn replaced(text: &str, span: &Span, replacement: &str) -> String {
     [&text[..span.start], replacement, &text[span.end..]].concat()
 }
 
@@ -50,6 +50,10 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
             "that string holds JSON, which `fromjson` reads",
             with_fromjson(program, text, outcome.as_ref().err()?)?,
         )
+    };
+    let at_failure = || {
+        let corrections = slips_at(program, text, outcome.as_ref().err()?.site()?);
+        corrections.into_iter().find_map(|(advice, corrected)| offer(advice, advice, corrected))
     };
     let hyphen =
         || offer("hyphen", "a key with a hyphen needs quotes, or it is a subtraction", with_quoted_key(program, text)?);
@@ -80,12 +84,39 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
         .or_else(holds_json)
         .or_else(hyphen)
         .or_else(wrong_path)
+        .or_else(at_failure)
         .or_else(precedence)
         .or_else(combining)
         .or_else(|| match &outcome {
             Ok(results) => wrong_results(stage.mode, text.trim(), results),
             Err(error) => wrong_type(error),
         })
+}
+
+/// What may have been meant by the part of the program that failed.
+fn slips_at(program: &Expression, text: &str, site: Span) -> Vec<(&'static str, String)> {
+    let (mut found, written) = (Vec::new(), &text[site.clone()]);
+    if let Some(target) = written.strip_suffix(".length") {
+        let call = if target.is_empty() { "length".into() } else { format!("({target} | length)") };
+        found.push(("`length` is a function, not a field", replaced(text, &site, &call)));
+    }
+    if ["strftime", "strflocaltime", "gmtime", "localtime"].iter().any(|name| written.starts_with(name)) {
+        let corrected = replaced(text, &site, &format!("fromdate | {written}"));
+        found.push(("a time in text must first be read, with `fromdate` or `strptime`", corrected));
+    }
+    let is_combining =
+        |step: &Expression| matches!(&step.form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()));
+    let iterates = |part: &Expression| matches!(part.form, Form::Access { step: Step::Iterate, .. });
+    for steps in program.descendants().map(Expression::steps) {
+        if let Some(failed) = steps.iter().position(|step| step.span == site && is_combining(step))
+            && let Some(first) = steps[..failed].iter().rfind(|step| step.descendants().any(iterates))
+        {
+            let values = first.span.start..steps[failed - 1].span.end;
+            let corrected = replaced(text, &values, &format!("[{}]", &text[values.clone()]));
+            found.push(("`[]` gives the values one by one: gather them in an array first", corrected));
+        }
+    }
+    found
 }
 
 fn filter_mistakes(program: &Expression, text: &str) -> Vec<(&'static str, String)> {
@@ -112,11 +143,11 @@ fn filter_mistakes(program: &Expression, text: &str) -> Vec<(&'static str, Strin
     found
 }
 
-const PRECEDENCE: &str =
+pub const PRECEDENCE: &str =
     "`|` binds more loosely than comparisons, `and` and `or`, so all that follows it sees only its left side";
 
 /// The program with parentheses around a `|` and its nearest operands, in each way that might be meant.
-fn regroupings(program: &Expression, text: &str) -> Vec<String> {
+pub fn regroupings(program: &Expression, text: &str) -> Vec<String> {
     fn leftmost(expression: &Expression) -> &Expression {
         if let Form::Binary(left, ..) = &expression.form { leftmost(left) } else { expression }
     }
@@ -136,19 +167,9 @@ fn regroupings(program: &Expression, text: &str) -> Vec<String> {
     found
 }
 
-fn reads_exist(text: &str, samples: &[Value]) -> bool {
+pub fn reads_exist(text: &str, samples: &[Value]) -> bool {
     syntax::parse(text)
         .is_ok_and(|source| reads_of(&source.body).iter().all(|path| paths::exists(&path.segments, samples)))
-}
-
-/// `.payload | .t > 30 and .topic == "a"`, where `.topic` is in the message and not in the payload.
-pub fn pipe_hides_field(trial: &Trial, samples: &[Value]) -> Option<Hint> {
-    let program = &trial.stage.engine.program().filter(|_| !trial.stage.watch.unseen().is_empty())?.source.body;
-    let works = |corrected: &String| {
-        reads_exist(corrected, samples) && samples.iter().all(|sample| trial.succeeds(corrected, sample))
-    };
-    let corrected = regroupings(program, &trial.stage.text).into_iter().find(works)?;
-    Some(Hint::new("precedence", PRECEDENCE).with_program(&corrected))
 }
 
 fn with_fromjson(program: &Expression, text: &str, error: &Error) -> Option<String> {
@@ -208,6 +229,9 @@ fn wrong_type(error: &Error) -> Option<Hint> {
         [Kind::Array, Kind::String] if text.starts_with("Cannot index") => {
             "that is an array: put `[]` before the key for every element, or `[0]` for the first"
         }
+        [Kind::Array, Kind::String | Kind::Number] if text.contains("containment") => {
+            "to look for one element, write `any(. == VALUE)`"
+        }
         [Kind::String, Kind::Number] | [Kind::Number, Kind::String] if text.contains("cannot be") => {
             "convert one of the two, with `tonumber` or `tostring`"
         }
@@ -217,23 +241,4 @@ fn wrong_type(error: &Error) -> Option<Hint> {
         _ => return None,
     };
     Some(Hint::new(advice, advice))
-}
-
-/// `.payload |= .values[]`, which keeps the first value where one message per value was meant.
-pub fn update_does_not_split(trial: &Trial, samples: &[Value]) -> Option<Hint> {
-    let text = &trial.stage.text;
-    let count = |program: &str, sample: &Value| trial.run(program, sample).map_or(0, |results| results.len());
-    trial.stage.engine.program().filter(|_| trial.stage.mode == Mode::Split)?.source.body.steps().iter().find_map(
-        |step| {
-            let Form::Binary(place, Operator::Update, values) = &step.form else { return None };
-            Path::of(place).ok().filter(|path| !path.segments.contains(&Segment::Each))?;
-            let (place, values) = (&text[place.span.clone()], &text[values.span.clone()]);
-            let corrected = replaced(text, &step.span, &format!("{place} = ({place} | {values})"));
-            let splits = samples.iter().any(|sample| count(&corrected, sample) > count(text, sample));
-            splits.then(|| {
-                Hint::new("update", "`|=` keeps only the first of its values; `=` makes one message of each")
-                    .with_program(&corrected)
-            })
-        },
-    )
 }

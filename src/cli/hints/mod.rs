@@ -5,6 +5,7 @@
 
 mod mistakes;
 mod paths;
+mod silent;
 mod trial;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -106,8 +107,9 @@ impl Hints {
         let is_plausible = |(_, corrected): &(Hint, String)| {
             stage.mode == Mode::Filter || counts.passed == 0 || trial.differs(corrected, &samples)
         };
-        let wrong_path = mistakes::pipe_hides_field(&trial, &samples)
+        let wrong_path = silent::pipe_hides_field(&trial, &samples)
             .or_else(|| paths::for_program(stage, &samples).filter(is_plausible).map(|(hint, _)| hint));
-        wrong_path.into_iter().chain(mistakes::update_does_not_split(&trial, &samples)).collect()
+        let others = [silent::update_does_not_split, silent::compares_text_with_number];
+        wrong_path.into_iter().chain(others.iter().filter_map(|explain| explain(&trial, &samples))).collect()
     }
 }

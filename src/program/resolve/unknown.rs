@@ -48,6 +48,11 @@ impl Resolver<'_> {
             return problem
                 .with_help(format!("arguments are separated by `;`, not `,`: {}", spliced(text, span, &call)));
         }
+        let name_span = span.start..span.start + name.len();
+        let by_key = format!("{name}_by");
+        if known.contains(&(&by_key, arguments.len())) {
+            return problem.with_help(format!("for a key, use `{by_key}`: {}", spliced(text, &name_span, &by_key)));
+        }
         if let ([0], [only]) = (&arities[..], arguments) {
             let piped = format!("({} | {name})", &text[only.span.clone()]);
             return problem.with_help(format!(
@@ -60,7 +65,6 @@ impl Resolver<'_> {
             return problem
                 .with_help(format!("`{name}` takes {counts} argument{}", if counts == "1" { "" } else { "s" }));
         }
-        let name_span = span.start..span.start + name.len();
         if let Some(field) = hyphenated_field(text, &name_span) {
             let quoted = format!(".\"{}\"", &text[field.start + 1..field.end]);
             return problem.with_help(format!("a key with a hyphen needs quotes: {}", spliced(text, &field, &quoted)));

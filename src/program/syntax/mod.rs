@@ -1,5 +1,6 @@
 //! jq programs as written: a tree that keeps spans and parentheses, for diagnostics and target checks.
 
+mod foreign;
 mod lexer;
 mod parser;
 mod terms;

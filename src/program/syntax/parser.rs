@@ -71,21 +71,9 @@ impl<'a> Parser<'a> {
             _ => format!("`{}`", &self.text[self.span.clone()]),
         };
         let problem = Problem::new(format!("syntax error: expected {wanted}, found {found}"), self.span.clone());
-        match &self.text[self.span.start..] {
-            rest if rest.starts_with(['\'', '“', '”', '‘', '’']) => {
-                problem.with_help("jq strings take straight double quotes: \"text\"")
-            }
-            rest if rest.starts_with("&&") => problem.with_help("jq writes `&&` as `and`"),
-            rest if rest.starts_with('|') && self.text[..self.span.start].ends_with('|') => {
-                problem.with_help("jq writes `||` as `or`, and a default value as `//`")
-            }
-            rest if rest.starts_with('=') && self.text[..self.span.start].ends_with('=') => {
-                problem.with_help("jq compares with `==` and `!=`")
-            }
-            rest if rest.starts_with('!') => problem.with_help("jq negates with `| not`, as in `(.a | not)`"),
-            _ if wanted == "`end`" => problem.with_help("every `if` closes with `end`, and a further test is `elif`"),
-            _ => problem,
-        }
+        let (before, rest) = self.text.split_at(self.span.start);
+        let unclosed = (wanted == "`end`").then_some("every `if` closes with `end`, and a further test is `elif`");
+        Problem { help: super::foreign::advice(before, rest).or(unclosed).map(String::from), ..problem }
     }
 
     pub fn finish(&self, start: usize, form: Form) -> Expression {
