@@ -169,6 +169,29 @@ fn what_input_took_is_rejected_with_its_message() {
 }
 
 #[test]
+fn half_a_record_in_the_rejects_does_not_cost_the_next() {
+    let folder = Folder::new();
+    folder.write("r", "{\"source\":").jstage(&["split", "--rejects", "r", "error"]).write_stdin("7").assert().code(5);
+    folder.jstage(&["split", "--from", "rejects", ".", "r"]).assert().code(5).stdout("7\n");
+}
+
+#[test]
+fn output_is_never_appended_to_an_input() {
+    let folder = Folder::new();
+    let output = std::fs::File::options().append(true).open(folder.write("a.json", "1\n").path("a.json")).unwrap();
+    let done = folder.process(&["split", ".", "a.json"]).stdout(output).output().unwrap();
+    assert_eq!((done.status.code(), folder.read("a.json")), (Some(2), "1\n".into()));
+}
+
+#[test]
+fn a_time_zone_that_cannot_be_read_does_not_pass_for_utc() {
+    let folder = Folder::new();
+    let hour = |zone| folder.jstage(&["split", "-n", "0 | localtime[3]"]).env("TZ", zone).assert();
+    hour("JST-9").success().stdout("9\n");
+    hour("Nowhere/Land").code(5).stderr(contains("TZ"));
+}
+
+#[test]
 fn a_directory_is_one_unreadable_file_among_others() {
     let folder = Folder::new();
     folder

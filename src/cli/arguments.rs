@@ -22,6 +22,7 @@ use crate::stream::InputFormat;
     name = "jstage",
     version,
     arg_required_else_help = true,
+    args_override_self = true,
     after_help = "\
 Examples:
   jstage filter '.payload.temperature > 30' readings.ndjson
@@ -228,6 +229,9 @@ pub struct ProgramOptions {
     /// The same, as JSON values
     #[arg(long, conflicts_with = "args")]
     pub jsonargs: bool,
+    /// The option, name and text of each named variable, in the order given.
+    #[arg(skip)]
+    pub variables: Vec<(&'static str, String, String)>,
     /// How many of the last positional arguments came after --args.
     #[arg(skip)]
     pub trailing_arguments: usize,

@@ -1,9 +1,10 @@
 //! Parsing the command line, and answering a jq habit that does not apply with the command that does.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, FromArgMatches};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::arguments::{Arguments, Command, ProjectArguments};
 
@@ -26,7 +27,13 @@ const MISSING: [(&[&str], &str); 10] = [
 
 pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
     let texts = Vec::from_iter(words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
-    let words = with_programs_protected(words, &texts);
+    let mut words = with_programs_protected(words, &texts);
+    // What follows a variable's name is its text, whatever it looks like.
+    for position in 2..words.iter().position(|word| word == "--").unwrap_or(words.len()) {
+        if words[position - 2] != "--arg" {
+            words[position] = with_file_option_last(&words[position]);
+        }
+    }
     let matches = Arguments::command().try_get_matches_from(words).map_err(|error| explain(error, &texts))?;
     let mut command = Arguments::from_arg_matches(&matches)?.command;
     let (options, program) = match &mut command {
@@ -37,6 +44,7 @@ pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
             (&mut mode.program_options, mode.program.as_deref().map(|program| program.to_string_lossy()))
         }
         Command::Run(run) => (&mut run.program_options, None),
+        Command::Check(check) => (&mut check.program_options, None),
         _ => return Ok(command),
     };
     // A program may begin with `-`, so clap has taken an unknown option for one.
@@ -45,15 +53,32 @@ pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
     }) {
         return Err(unknown_option(&option, &texts));
     }
-    if let Some((name, matches)) = matches.subcommand()
-        && (options.args || options.jsonargs)
-    {
+    let Some((name, matches)) = matches.subcommand() else { return Ok(command) };
+    options.variables = variables(matches);
+    if (options.args || options.jsonargs) && name != "check" {
         let flag = matches.index_of(if options.args { "args" } else { "jsonargs" });
         let positionals =
             ["program", "files"].into_iter().skip(usize::from(name == "run")).filter_map(|id| matches.indices_of(id));
         options.trailing_arguments = positionals.flatten().filter(|&index| Some(index) > flag).count();
     }
     Ok(command)
+}
+
+fn variables(matches: &ArgMatches) -> Vec<(&'static str, String, String)> {
+    let mut found = BTreeMap::new();
+    for option in ["arg", "argjson", "slurpfile", "rawfile"] {
+        let words = Vec::from_iter(matches.get_many::<String>(option).into_iter().flatten());
+        let places = matches.indices_of(option).into_iter().flatten().step_by(2);
+        found.extend(places.zip(words.chunks(2).map(|pair| (option, pair[0].clone(), pair[1].clone()))));
+    }
+    found.into_values().collect()
+}
+
+/// To jq, `-f` is a flag and its file the next word, so `-fr FILE` means `-rf FILE`.
+fn with_file_option_last(word: &OsString) -> OsString {
+    let flags = word.to_str().and_then(|word| word.strip_prefix("-f"));
+    let flags = flags.filter(|flags| flags.chars().all(|flag| "cejnrsRS".contains(flag)));
+    flags.map_or(word.clone(), |flags| format!("-{flags}f").into())
 }
 
 /// `check` takes a list, where clap allows no value that begins with `-`. Such a program goes after `--`.

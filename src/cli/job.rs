@@ -5,13 +5,13 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use same_file::Handle;
 
 use super::arguments::{
     Command, DisplayOptions, ModeArguments, ProgramOptions, RunArguments, StageOptions, StreamOptions,
 };
 use super::console::uses_color;
-use crate::definition::{Location, Pipeline, Recipe, Request, SchemaName};
+use super::overwrite::ensure_no_input;
+use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
 use crate::format::{Encoding, Format, Reading, decode_all};
 use crate::program::{Options, Program, read_text};
 use crate::stage::{Batch, Mode};
@@ -107,6 +107,11 @@ impl Job {
                 inputs.iter().cloned().chain(other_inputs.into_iter().map(Input::File)),
             )?;
         }
+        ensure!(!stream.all || stream.max_count.is_none(), "--all must see every message, so it does not go with -m");
+        ensure!(
+            !stream.all || !pipeline.writes_on_failure(),
+            "--all does not go with --target conductor, which answers every message"
+        );
         let reads_inputs =
             pipeline.stages.iter().any(|stage| stage.engine.program().is_some_and(Program::reads_inputs));
         let usual = Settings::default();
@@ -155,6 +160,7 @@ fn batch(stream: &StreamOptions) -> Option<Batch> {
 
 fn with_stream_options(mut request: Request, stream: &StreamOptions) -> Request {
     request.options.trace = stream.trace;
+    request.options.keeps_tags = stream.to == Some(Format::Yaml);
     Request {
         batch: batch(stream).filter(|_| !stream.null_input),
         has_output_format: stream.to.is_some() || stream.pretty,
@@ -200,31 +206,37 @@ fn read(path: impl AsRef<Path>) -> Result<String> {
     read_text(path.as_ref()).with_context(|| format!("cannot read {}", path.as_ref().display()))
 }
 
+fn slurp(path: &str, notes: &mut Vec<Finding>) -> Result<Value> {
+    let format = Format::of_file(path.as_ref());
+    let bytes = match format {
+        Format::Cbor => std::fs::read(path).with_context(|| format!("cannot read {path}"))?,
+        _ => read(path)?.into(),
+    };
+    let (values, warnings) = decode_all(format, bytes).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
+    let place = |line: usize| Location { file: path.into(), line: line + 1 };
+    notes.extend(warnings.iter().map(|warning| Finding::note(warning.text).at(place(warning.line))));
+    Ok(values.into())
+}
+
 /// Takes the values of `--args` off the end of `files`.
 pub fn request(options: &ProgramOptions, files: &mut Vec<OsString>) -> Result<Request> {
     // The value is not quoted, since secrets are passed this way.
     let json = |what: &str, text: &str| {
         Value::parse(text.as_bytes()).map_err(|fault| anyhow!("{what} is not JSON: {}", fault.describe(text)))
     };
-    let slurp = |path: &str| {
-        let format = Format::of_file(path.as_ref());
-        let bytes = if format == Format::Cbor {
-            std::fs::read(path).with_context(|| format!("cannot read {path}"))?
-        } else {
-            read(path)?.into()
+    let (mut named, mut notes) = (Object::default(), Vec::new());
+    for (option, name, text) in &options.variables {
+        let value = match *option {
+            "arg" => text.as_str().into(),
+            "argjson" => json(&format!("the value of --argjson {name}"), text)?,
+            "slurpfile" => slurp(text, &mut notes)?,
+            _ => read(text)?.into(),
         };
-        decode_all(format, bytes).map(Value::from).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))
-    };
-    let mut named = Object::default();
-    let mut define = |pairs: &[String], value: &dyn Fn(&str, &str) -> Result<Value>| {
-        pairs
-            .chunks(2)
-            .try_for_each(|pair| value(&pair[0], &pair[1]).map(|value| named.insert(pair[0].as_str().into(), value)))
-    };
-    define(&options.arg, &|_, text| Ok(text.into()))?;
-    define(&options.argjson, &|name, text| json(&format!("the value of --argjson {name}"), text))?;
-    define(&options.slurpfile, &|_, path| slurp(path))?;
-    define(&options.rawfile, &|_, path| read(path).map(Value::from))?;
+        // As in jq, the first of a name counts.
+        if named.get(name.as_bytes()).is_none() {
+            named.insert(name.as_str().into(), value);
+        }
+    }
 
     let trailing = files.split_off(files.len().saturating_sub(options.trailing_arguments));
     let texts = trailing.iter().map(|argument| argument.to_string_lossy());
@@ -238,6 +250,7 @@ pub fn request(options: &ProgramOptions, files: &mut Vec<OsString>) -> Result<Re
         target: options.target,
         options: Options { variables, library: options.library_path.clone(), ..Options::default() },
         schema: options.schema.clone().map(SchemaName::new),
+        notes,
         ..Request::default()
     })
 }
@@ -245,21 +258,4 @@ pub fn request(options: &ProgramOptions, files: &mut Vec<OsString>) -> Result<Re
 fn other_inputs(options: &ProgramOptions) -> impl Iterator<Item = PathBuf> {
     let named = options.slurpfile.chunks(2).chain(options.rawfile.chunks(2)).map(|pair| PathBuf::from(&pair[1]));
     named.chain(options.schema.clone().map(|schema| SchemaName::new(schema).file))
-}
-
-/// Refuses an output file that is one of the inputs, under any name.
-pub fn ensure_no_input(option: &str, output: &Path, inputs: impl IntoIterator<Item = Input>) -> Result<()> {
-    // Only plain files are opened here: opening a named pipe would wait for its writer.
-    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let output_handle = open(output);
-    for input in inputs {
-        let is_same = match &input {
-            Input::File(path) if output_handle.is_none() => path == output && !path.exists(),
-            Input::File(path) => open(path) == output_handle,
-            Input::Standard => output_handle.is_some() && Handle::stdin().ok() == output_handle,
-            Input::Memory { .. } => false,
-        };
-        ensure!(!is_same, "{option} {} would write to the input {}", output.display(), input.name());
-    }
-    Ok(())
 }

@@ -7,6 +7,7 @@ mod habits;
 mod hints;
 mod job;
 mod manual;
+mod overwrite;
 mod report;
 mod run;
 mod status;

@@ -167,7 +167,11 @@ impl Reporter for Report {
         match notice {
             Notice::Failed(failure) => self.failure(failure),
             Notice::Dropped(origin) => self.print(&format!("{}: does not pass\n", harmless(&origin.to_string()))),
-            Notice::Warning(origin, text) => self.say(Level::WARNING, format!("{origin}: {text}")),
+            Notice::Warning(origin, warning) => {
+                let subject =
+                    warning.subject.iter().filter(|_| !self.redacts).map(|subject| format!(", such as {subject}"));
+                self.say(Level::WARNING, format!("{origin}: {}{}", warning.text, String::from_iter(subject)))
+            }
             Notice::Trouble(reason) => self.say(Level::ERROR, reason.into()),
             Notice::Printed { redacted, .. } if self.redacts => self.print(redacted),
             Notice::Printed { text, .. } if self.console.is_terminal => self.print(&harmless_lines(text)),

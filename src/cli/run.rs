@@ -27,6 +27,9 @@ pub fn run(Job { pipeline, inputs, settings, options, display, gates_on_result, 
         }
         return Ok(severity.into());
     }
+    if settings.encoding.is_some() && !settings.null_input {
+        super::overwrite::ensure_standard_output_is_no_input(&inputs)?;
+    }
     let signal = watch_signals(&settings.cancelled)?;
     let (pipeline, started) = (Arc::new(pipeline), Instant::now());
     let hints = Arc::new(Hints::new(pipeline.clone(), options));
@@ -48,7 +51,9 @@ pub fn run(Job { pipeline, inputs, settings, options, display, gates_on_result, 
     }
     let is_filter = pipeline.stages.last().is_some_and(|stage| stage.mode == Mode::Filter);
     let is_gate_failed = (wants_all && (totals.read == 0 || totals.dropped > 0))
-        || (gates_on_result && (totals.written == 0 || !(is_filter || totals.last_is_truthy)));
+        || (gates_on_result
+            && totals.halt_status.is_none()
+            && (totals.written == 0 || !(is_filter || totals.last_is_truthy)));
     Ok(signal.map_or_else(|| status(&totals, is_gate_failed), Status::Signalled))
 }
 

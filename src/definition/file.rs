@@ -23,7 +23,7 @@ impl DefinitionFile {
             Some(Format::of_file(path)).filter(|&format| is_json || format == Format::Toml).unwrap_or(Format::Yaml);
         let invalid =
             |line, cause: String| Finding::invalid(cause).at(Location { file: path.display().to_string(), line });
-        let mut documents =
+        let (mut documents, _) =
             decode_all(format, text.clone().into_bytes()).map_err(|(line, cause)| invalid(line, cause))?;
         match documents.len() {
             0 | 1 => Ok(DefinitionFile { path: path.into(), text, format, root: documents.pop().unwrap_or_default() }),

@@ -57,6 +57,8 @@ pub struct Request {
     pub schema: Option<SchemaName>,
     /// When checking, all the files that were given. Every stage in a file is then built, not one chain.
     pub checked_files: Option<Vec<PathBuf>>,
+    /// About the files that options name.
+    pub notes: Vec<Finding>,
 }
 
 /// Stages, and what their system asks of the run around them.
@@ -75,16 +77,22 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
+    fn new(request: &Request) -> Pipeline {
+        let mut findings = Findings::default();
+        findings.extend(request.notes.clone());
+        Pipeline { target: request.target, findings, ..Pipeline::default() }
+    }
+
     /// The one stage of a mode command.
     pub fn of_recipe(recipe: Recipe, request: &Request) -> Pipeline {
-        let mut pipeline = Pipeline { target: request.target, ..Pipeline::default() };
+        let mut pipeline = Pipeline::new(request);
         pipeline.add(Recipe { batch: request.batch, schema: request.schema.clone(), ..recipe }, request);
         pipeline
     }
 
     /// Recognises the kind of a definition and reads it. Whether it can run is in the findings.
     pub fn of_file(path: &Path, request: &Request) -> Pipeline {
-        let mut pipeline = Pipeline { target: request.target, names_stages: true, ..Pipeline::default() };
+        let mut pipeline = Pipeline { names_stages: true, ..Pipeline::new(request) };
         if nervix::is_statements(path) {
             pipeline.claim(Target::Nervix, path);
             nervix::read(path, request, &mut pipeline);

@@ -110,7 +110,7 @@ pub fn decode(format: Format, reading: &Reading, chunk: &mut Chunk, recovery: &m
 }
 
 /// Every message of a small file, or the line and cause of its first fault.
-pub fn decode_all(format: Format, bytes: Vec<u8>) -> Result<Vec<Value>, (usize, String)> {
+pub fn decode_all(format: Format, bytes: Vec<u8>) -> Result<(Vec<Value>, Vec<Warning>), (usize, String)> {
     let (mut chunk, mut decoded) =
         (Chunk { length: bytes.len(), buffer: bytes, ..Chunk::default() }, Decoded::default());
     decode(format, &Reading::default(), &mut chunk, &mut Recovery::default(), &mut decoded);
@@ -122,7 +122,7 @@ pub fn decode_all(format: Format, bytes: Vec<u8>) -> Result<Vec<Value>, (usize, 
         }
         Content::Remainder => None,
     };
-    decoded.items.iter().filter_map(message).collect()
+    Ok((decoded.items.iter().filter_map(message).collect::<Result<_, _>>()?, decoded.warnings))
 }
 
 /// Every format but JSON is written out as JSON and then indexed.

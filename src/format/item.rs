@@ -55,8 +55,9 @@ impl From<Malformed> for Content {
 /// Something that was read differently than its author may have meant. Each kind is reported once.
 #[derive(Clone)]
 pub struct Warning {
-    pub kind: &'static str,
-    pub text: String,
+    pub text: &'static str,
+    /// The data that it is about.
+    pub subject: Option<String>,
     pub line: usize,
 }
 

@@ -16,7 +16,7 @@ mod yaml;
 
 use std::path::Path;
 
-use crate::value::Value;
+use crate::value::{Builder, Value};
 pub use decode::{Decoded, Reading, Transcoder, decode, decode_all};
 pub use encode::Encoding;
 pub use frame::{Chunk, Cut, Fragment, Framer, Part, Want};
@@ -69,6 +69,16 @@ impl Format {
     /// The line of the key or element at `path` in a document, or of its nearest ancestor.
     pub fn locate(self, text: &str, path: &[Value]) -> usize {
         if self == Format::Toml { toml::locate(text, path) } else { yaml::locate(text, path) }
+    }
+
+    /// The lines of one message's text that only lead up to it.
+    pub fn lines_before_content(self, text: &[u8]) -> usize {
+        let lead = match self {
+            Format::Yaml => yaml::first_document(text).1,
+            Format::Xml => xml::read(text, &mut Builder::default()).lead,
+            _ => 0,
+        };
+        item::count_lines(&text[..lead])
     }
 
     /// How much to read for one chunk: about the same work in every format.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use quick_xml::escape::resolve_xml_entity;
+use quick_xml::escape::{EscapeError, resolve_xml_entity};
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -12,6 +12,9 @@ use crate::value::{Builder, Kind, MAX_DEPTH, Result, Value};
 
 /// Each element is an object and an array.
 const MAX_ELEMENT_DEPTH: usize = MAX_DEPTH / 2 - 1;
+
+/// It is not named, since after a stray `&` the name is data.
+const UNKNOWN_ENTITY: &str = "the entity is not one of XML's own, and no other is loaded; a plain & is written &amp;";
 
 fn is_name(name: &str) -> bool {
     let is_letter = |character: char| {
@@ -132,8 +135,11 @@ impl Tree<'_> {
             for attribute in attributes {
                 let attribute = attribute.map_err(|error| error.to_string())?;
                 self.builder.key(name(attribute.key.0)?);
-                self.builder
-                    .string(&attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?);
+                let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| match error {
+                    quick_xml::Error::Escape(EscapeError::UnrecognizedEntity(..)) => UNKNOWN_ENTITY.into(),
+                    other => other.to_string(),
+                });
+                self.builder.string(&value?);
             }
             self.builder.close(b'}');
         }
@@ -145,9 +151,7 @@ impl Tree<'_> {
 fn entity(reference: &BytesRef) -> Result<Cow<'static, str>, String> {
     match reference.resolve_char_ref().map_err(|error| error.to_string())? {
         Some(character) => Ok(character.to_string().into()),
-        None => resolve_xml_entity(reference)
-            .map(Cow::from)
-            .ok_or_else(|| format!("the entity &{}; is not one of XML's own, and no other is loaded", &**reference)),
+        None => resolve_xml_entity(reference).map(Cow::from).ok_or_else(|| UNKNOWN_ENTITY.into()),
     }
 }
 

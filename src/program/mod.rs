@@ -37,6 +37,8 @@ pub struct Options {
     pub extra_definitions: Vec<Definition>,
     /// Whether to report the values after each step of the main pipe to the [`Host`].
     pub trace: bool,
+    /// Whether results will be YAML, so that an edited value must keep its tag.
+    pub keeps_tags: bool,
 }
 
 impl Options {

@@ -42,13 +42,16 @@ pub fn load(
 ) -> Result<Vec<Loaded>, Problem> {
     let load_one = |import: &Import| {
         let refuse = |message: String| Problem::new(message, import.span.clone());
-        let search = import.metadata.as_ref().and_then(Expression::literal).and_then(|metadata| metadata.get("search"));
+        let setting = |name: &str| import.metadata.as_ref()?.literal()?.get(name);
+        let search = setting("search");
         let search = search.map(|search| search.into_elements().unwrap_or_else(|one| vec![one]));
         let own = search.iter().flatten().filter_map(|relative| Some(folder.join(&*relative.as_str()?)));
         let folders = Vec::from_iter(own.chain(library.iter().cloned()).chain([folder.to_owned()]));
         let path = find(&import.path, if import.is_data { "json" } else { "jq" }, &folders).map_err(refuse)?;
         let text = read_text(&path).map_err(|error| refuse(format!("cannot read {}: {error}", path.display())))?;
-        let contents = if import.is_data {
+        let contents = if import.is_data && setting("raw").is_some_and(|raw| raw.is_truthy()) {
+            Contents::Data(Value::from(text).to_string().into())
+        } else if import.is_data {
             let values = Document::slurp(&text)
                 .map_err(|fault| refuse(format!("{}: {}", path.display(), fault.describe(&text))))?;
             Contents::Data(values.into())

@@ -65,7 +65,7 @@ def normals: select(isnormal);
 def map(f): [.[] | f];
 def map_values(f): .[] |= f;
 def with_entries(f): [_entries | f] | from_entries;
-def walk(f): def visit: if type == "array" then map(visit) elif type == "object" then .[] |= visit end | f; visit;
+def walk(f): def visit: if type == "array" then _keeping_tag(map(visit)) elif type == "object" then .[] |= visit end | _keeping_tag(f); visit;
 # Each key is an array of all that `f` yields, unless it is known to yield one value.
 def _keys_by(f): if _is_single(f) and type == "array" then map(f) else map([f]) end;
 def sort_by(f): _sort_by(_keys_by(f));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::format::Format;
+use crate::format::{Format, Warning};
 use crate::stage::Counts;
 
 #[derive(Debug, Default)]
@@ -64,7 +64,7 @@ pub enum Notice<'a> {
     Failed(&'a Failure),
     /// A message gave no result.
     Dropped(&'a Origin),
-    Warning(&'a Origin, &'a str),
+    Warning(&'a Origin, &'a Warning),
     /// A file could not be read or written.
     Trouble(&'a str),
     /// What the program wrote with `debug`, `stderr` or `halt_error`: as it stands, and without data.

@@ -29,7 +29,10 @@ impl Rejects {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.append(true).create(true).open(path)?;
+        let mut file = options.append(true).create(true).open(path)?;
+        if file.metadata()?.is_file() && ends_mid_line(path).unwrap_or(false) {
+            file.write_all(b"\n")?;
+        }
         #[cfg(unix)]
         if file.metadata()?.is_file() {
             file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
@@ -63,6 +66,13 @@ impl Rejects {
         self.0.write_all(b"\"}\n")?;
         self.0.flush()
     }
+}
+
+/// A run that was killed may have left half a record, which must not take the next one with it.
+fn ends_mid_line(path: &Path) -> io::Result<bool> {
+    let (mut file, mut last) = (File::open(path)?, [0]);
+    file.seek(io::SeekFrom::End(-1))?;
+    file.read_exact(&mut last).map(|()| last != *b"\n")
 }
 
 /// Visits `input` from its start in pieces of whole characters. Returns whether all of it is UTF-8.
@@ -104,6 +114,9 @@ fn read_record(line: &[u8]) -> Option<(Source, Vec<u8>)> {
     let record = Value::parse(line).ok()?;
     let text = |key: &str| Some(record.get(key)?.as_str()?.into_owned());
     let input = text("input").map(String::into_bytes).or_else(|| BASE64_STANDARD.decode(text("input_base64")?).ok())?;
-    let lines_before = record.get("line")?.as_count().saturating_sub(1).min(usize::MAX / 2);
-    Some((Source { name: text("source")?, format: Format::from_name(&text("format")?)?, lines_before }, input))
+    let format = Format::from_name(&text("format")?)?;
+    // `line` is where the content began, and the text may have comments or `---` before that.
+    let lead = if text("stage").is_some() { format.lines_before_content(&input) } else { 0 };
+    let lines_before = record.get("line")?.as_count().saturating_sub(1 + lead).min(usize::MAX / 2);
+    Some((Source { name: text("source")?, format, lines_before }, input))
 }

@@ -185,10 +185,10 @@ impl Sink {
                 writing(OUTPUT, self.held.take().map_or(Ok(0), |mut held| copy(&mut held, &mut self.output)))?
             }
             Event::Dropped(origin) => self.notify(Notice::Dropped(&placed(origin))),
-            Event::Warning(_, warning) if self.warned.contains(&warning.kind) => {}
+            Event::Warning(_, warning) if self.warned.contains(&warning.text) => {}
             Event::Warning(origin, warning) => {
-                self.notify(Notice::Warning(&placed(origin), &warning.text));
-                self.warned.push(warning.kind);
+                self.notify(Notice::Warning(&placed(origin), &warning));
+                self.warned.push(warning.text);
             }
             Event::Trouble(reason) => {
                 self.totals.had_trouble = true;

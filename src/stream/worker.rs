@@ -211,7 +211,7 @@ impl<'a> Worker<'a> {
         match error.cause() {
             Cause::Cancelled => return Event::Cancelled,
             Cause::Halt { status, message } => {
-                if let Some((sink, message)) = self.direct.zip(message.as_ref()) {
+                if let Some((sink, message)) = self.direct.zip(message.as_ref().filter(|message| !message.is_null())) {
                     let text = message.as_str().map_or_else(|| format!("{message}\n"), String::from);
                     lock(sink).notify(Notice::Printed {
                         text: &text,

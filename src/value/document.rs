@@ -10,7 +10,7 @@ use super::fault::{Fault, Flaw, check_utf8};
 use super::index::{self, PADDING};
 use super::lookup::Directory;
 use super::number::parse_short_integer;
-use super::{Kind, Stops, Value};
+use super::{Kind, Spelling, Stops, Value};
 
 /// What a node holds, and whether its text can be used as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,14 +70,6 @@ pub(super) struct Node {
 
 /// Marks a key that has escapes or does not fit its node, and is found by reading backwards.
 pub(super) const IRREGULAR_KEY: u16 = u16::MAX;
-
-/// What YAML wrote that JSON cannot: kept so that YAML output means the same to a YAML 1.1 reader.
-#[derive(Clone, Debug, Default)]
-pub struct Spelling {
-    pub tag: Option<String>,
-    /// The text of an unquoted scalar.
-    pub plain: Option<String>,
-}
 
 #[derive(Default)]
 pub struct Document {

@@ -18,6 +18,7 @@ mod object;
 mod order;
 pub mod path;
 pub mod print;
+mod spelling;
 mod stops;
 mod string;
 mod tracked;
@@ -29,11 +30,12 @@ pub use access::{Elements, Members};
 pub use arithmetic::Arithmetic;
 pub use array::Array;
 pub use builder::Builder;
-pub use document::{Document, Spelling, Tag};
+pub use document::{Document, Tag};
 pub use error::{Cause, Error, Result};
 pub use number::Number;
 pub use object::Object;
 pub use order::Comparison;
+pub use spelling::Spelling;
 pub use stops::{Quoting, Stops};
 pub use string::{count_characters, unescape};
 pub use tracked::Tracked;
@@ -199,28 +201,6 @@ impl Value {
     #[inline(always)]
     pub fn record<const N: usize>(members: [(&str, Value); N]) -> Value {
         Object::from_distinct(members.into_iter().map(|(key, value)| (key.into(), value)).collect()).into()
-    }
-
-    /// How a YAML source wrote this value, where its JSON form does not tell.
-    pub fn spelling(&self) -> Option<&Spelling> {
-        match self {
-            Value::Span(tag, node, document) => document.spelling_of(*node, tag.is_key()),
-            Value::Array(array) => array.spelling.as_deref(),
-            Value::Object(object) => object.spelling.as_deref(),
-            _ => None,
-        }
-    }
-
-    /// Whether this may hold keys or values with a [`Value::spelling`].
-    pub fn has_spellings(&self) -> bool {
-        !matches!(self, Value::Span(_, _, document) if document.spellings.is_empty())
-    }
-
-    /// For a key that was copied from a document, the value that stood under it and how that was written.
-    /// Null and the booleans are not spans, so this is the only way back to their spelling.
-    pub fn original_member(&self) -> Option<(Value, &Spelling)> {
-        let Value::Span(Tag::Key | Tag::EscapedKey, node, document) = self else { return None };
-        document.spelling_of(*node, false).map(|spelling| (document.value(*node), spelling))
     }
 }
 

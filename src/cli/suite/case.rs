@@ -181,16 +181,20 @@ fn outcome(Job { pipeline, inputs, settings, .. }: Job) -> (Vec<Value>, Errors) 
 }
 
 fn capture(pipeline: &Arc<Pipeline>, inputs: Vec<Input>, settings: Settings) -> (Vec<Value>, Errors) {
-    let ((output, written), (errors, reported)) = (mpsc::channel(), mpsc::channel());
-    stream::run(
+    let ((output, written), (errors, reported), (printed, shown)) = (mpsc::channel(), mpsc::channel(), mpsc::channel());
+    let totals = stream::run(
         &pipeline.stages,
         inputs,
         settings,
         Box::new(Captured(output)),
-        Box::new(Collector { errors, pipeline: pipeline.clone() }),
+        Box::new(Collector { errors: errors.clone(), printed, pipeline: pipeline.clone() }),
     );
+    if let Some(status) = totals.halt_status.filter(|&status| status != 0) {
+        let redacted = format!("error: the program halted with status {status}");
+        let _ = errors.send((format!("{redacted}: {}", shown.try_iter().last().unwrap_or_default()), redacted));
+    }
     (
-        decode_all(Format::Json, written.try_iter().flatten().collect()).unwrap_or_default(),
+        decode_all(Format::Json, written.try_iter().flatten().collect()).unwrap_or_default().0,
         reported.try_iter().collect(),
     )
 }
@@ -209,12 +213,14 @@ impl Write for Captured {
 
 struct Collector {
     errors: mpsc::Sender<(String, String)>,
+    /// The last of these is the message of `halt_error`.
+    printed: mpsc::Sender<String>,
     pipeline: Arc<Pipeline>,
 }
 
 impl Reporter for Collector {
     fn wants(&mut self, notice: &Notice) -> bool {
-        matches!(notice, Notice::Failed(_) | Notice::Trouble(_))
+        matches!(notice, Notice::Failed(_) | Notice::Trouble(_) | Notice::Printed { .. })
     }
 
     fn show(&mut self, notice: Notice) {
@@ -225,6 +231,7 @@ impl Reporter for Collector {
                     .into(),
             ),
             Notice::Trouble(reason) => self.errors.send((reason.into(), reason.into())),
+            Notice::Printed { text, .. } => return drop(self.printed.send(text.into())),
             _ => Ok(()),
         };
     }

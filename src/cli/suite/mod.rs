@@ -7,12 +7,12 @@ mod junit;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use case::Case;
 
 use super::arguments::TestArguments;
 use super::console::{Console, harmless, harmless_lines};
-use super::job::ensure_no_input;
+use super::overwrite::ensure_no_input;
 use super::status::Status;
 use crate::definition::{DefinitionFile, Finding, Findings};
 use crate::stream::Input;
@@ -37,6 +37,10 @@ pub fn test(TestArguments { suites: paths, junit, display }: TestArguments) -> R
         return Ok(Status::Usage);
     }
     if let Some(report) = &junit {
+        // In `--junit *.yaml` the report's name has been forgotten, and the first suite would take its place.
+        let extension = report.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_suite = report.exists() && ["yaml", "yml", "json", "toml"].iter().any(|known| extension == *known);
+        ensure!(!is_suite, "--junit {} would overwrite what looks like a suite: name an .xml file", report.display());
         let used = cases.iter().flatten().flat_map(|case| &case.files);
         ensure_no_input("--junit", report, paths.iter().chain(used).cloned().map(Input::File))?;
     }

@@ -4,7 +4,7 @@ use super::placeholders;
 use super::task::{MISSING_EXPRESSION, Parameters, Task};
 use crate::definition::recipe::boxed;
 use crate::definition::{Finding, Findings, Node, Pipeline, Recipe, Request};
-use crate::program::nearest;
+use crate::program::{Options, nearest};
 use crate::stage::Mode;
 use crate::value::{Kind, descend};
 
@@ -119,7 +119,8 @@ fn add(node: &Node, name: &str, request: &Request, pipeline: &mut Pipeline) -> R
     });
     let task = match is_fixed {
         true => Task::of_program(&recipe.program, &request.options).map(|task| Task { parameters, ..task }),
-        false => Ok(Task { program: None, options: request.options.clone(), parameters }),
+        // The steps of such a program are data, which a trace must not show as labels.
+        false => Ok(Task { program: None, options: Options { trace: false, ..request.options.clone() }, parameters }),
     };
     if let Some(stage) = pipeline.stage(&recipe, Mode::Split, boxed(task)) {
         pipeline.stages.push(stage);

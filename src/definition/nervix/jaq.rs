@@ -1,6 +1,6 @@
 //! Stock jaq, with our limits put where its programs can loop.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -10,32 +10,19 @@ use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, DataT, Exn, Filter, Lut, Native, Vars};
 use jaq_json::Val;
 
-use crate::program::Runtime;
-use crate::program::syntax::{self, Form, Problem};
-use crate::value::Error;
+use super::guards::{self, Factors};
 
-/// Its looping builtins, made to pass `_enter` on each round. That native changes nothing else.
-const GUARDS: &str = "
-    def _range($start; $end; $step): range($start; $end; $step);
-    def range($start; $end; $step): _range($start; $end; $step) | _enter;
-    def range($start; $end): range($start; $end; 1);
-    def range($end): range(0; $end);
-    def _repeat(f): repeat(f);
-    def repeat(f): _repeat(_enter | f);
-    def _recurse(f): recurse(f);
-    def recurse(f): _recurse(_enter | f);
-    def recurse(f; condition): recurse(f | select(condition));
-    def _while(condition; f): while(condition; f);
-    def while(condition; f): _while(condition; _enter | f);
-    def _until(condition; f): until(condition; f);
-    def until(condition; f): _until(condition; _enter | f);";
+use crate::program::Runtime;
+use crate::program::syntax::{self, Problem};
+use crate::value::Error;
 
 struct Stock;
 
 struct Run<'a> {
     lut: &'a Lut<Stock>,
     runtime: &'a Runtime,
-    /// Why `_enter` ended the run.
+    factors: RefCell<Factors>,
+    /// Why a guard ended the run.
     limit: Cell<Option<Error>>,
 }
 
@@ -50,12 +37,33 @@ impl<'a> HasLut<'a, Stock> for &'a Run<'a> {
     }
 }
 
-/// A halt, since `try` cannot catch that.
-fn enter<'a>(run: &Run) -> Result<(), Exn<'a, Val>> {
-    run.runtime.enter().map_err(|limit| {
+/// A limit becomes a halt, since `try` cannot catch that.
+fn halt_at<'a>(checked: Result<(), Error>, run: &Run) -> Result<(), Exn<'a, Val>> {
+    checked.map_err(|limit| {
         run.limit.set(Some(limit));
         Exn::halt(0)
     })
+}
+
+/// A native that hands its input on, in any kind of expression, if `$check` allows.
+macro_rules! guard {
+    ($check:ident) => {
+        Native::<Stock>::new(|(context, input)| box_once($check(context, &input).map(|()| input)))
+            .with_paths(|(context, input)| box_once($check(context, &input.0).map(|()| input)))
+            .with_update(|(context, input), update| match $check(context, &input) {
+                Ok(()) => update(input),
+                Err(stop) => box_once(Err(stop)),
+            })
+    };
+}
+
+fn enter<'a>(context: Ctx<'a, Stock>, _: &Val) -> Result<(), Exn<'a, Val>> {
+    halt_at(context.data().runtime.enter(), context.data())
+}
+
+fn factor<'a>(mut context: Ctx<'a, Stock>, operand: &Val) -> Result<(), Exn<'a, Val>> {
+    let place = context.pop_var();
+    halt_at(context.data().factors.borrow_mut().admit(&place, operand), context.data())
 }
 
 pub struct JaqProgram(Filter<Stock>);
@@ -68,29 +76,15 @@ pub enum Failure {
 
 impl JaqProgram {
     pub fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
-        // Our parser bounds the nesting and knows where functions start. It takes all that jaq's does.
+        // Our parser bounds the nesting and knows where the guards go. It takes all that jaq's does.
         let source = syntax::parse(text).map_err(|problem| vec![problem])?;
-        let definitions = source
-            .body
-            .descendants()
-            .flat_map(|part| if let Form::Define { definitions, .. } = &part.form { &definitions[..] } else { &[] });
-        let mut starts = Vec::from_iter(definitions.map(|definition| definition.body.span.start));
-        starts.sort_unstable();
-        let plain = compile(text)?;
-        if starts.is_empty() {
-            return Ok(plain);
-        }
-        let pieces = [0]
-            .iter()
-            .chain(&starts)
-            .zip(starts.iter().copied().chain([text.len()]))
-            .map(|(&start, end)| &text[start..end]);
-        Ok(compile(&Vec::from_iter(pieces).join(" _enter | ")).unwrap_or(plain))
+        let (plain, guarded) = (compile(text)?, guards::inserted(text, &source.body));
+        Ok(if guarded == text { plain } else { compile(&guarded).unwrap_or(plain) })
     }
 
     /// The results, up to one more than `most`.
     pub fn run(&self, input: Val, most: usize, runtime: &Runtime) -> Result<Vec<Val>, Failure> {
-        let run = Run { lut: &self.0.lut, runtime, limit: Cell::new(None) };
+        let run = Run { lut: &self.0.lut, runtime, factors: RefCell::default(), limit: Cell::new(None) };
         let results = contained(|| {
             let results = self.0.id.run((Ctx::<Stock>::new(&run, Vars::new([])), input)).take(most + 1);
             results
@@ -103,7 +97,7 @@ impl JaqProgram {
 }
 
 fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
-    let guards = load::parse(GUARDS, |parser| parser.defs()).unwrap_or_default();
+    let guards = load::parse(guards::LOOPS, |parser| parser.defs()).unwrap_or_default();
     let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(guards);
     let problem = |message: String, part: &str| Problem::new(message, load::span(text, part));
     let arena = Arena::default();
@@ -128,13 +122,9 @@ fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
             }
         }))
     })?;
-    let guard = Native::<Stock>::new(|(context, input)| box_once(enter(context.data()).map(|()| input)))
-        .with_paths(|(context, input)| box_once(enter(context.data()).map(|()| input)))
-        .with_update(|(context, input), update| {
-            enter(context.data()).map_or_else(|stop| box_once(Err(stop)), |()| update(input))
-        });
+    let checks = [("_enter", Box::default(), guard!(enter)), ("_factor", jaq_core::native::v(1), guard!(factor))];
     let natives = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs()).chain(jaq_fmts::funs());
-    let filter = Compiler::default().with_funs(natives.chain([("_enter", Box::default(), guard)])).compile(modules);
+    let filter = Compiler::default().with_funs(natives.chain(checks)).compile(modules);
     filter.map(JaqProgram).map_err(|errors| {
         let undefined = errors.into_iter().flat_map(|(_, undefined)| undefined);
         undefined

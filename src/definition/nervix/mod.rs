@@ -2,6 +2,7 @@
 
 mod codec;
 mod convert;
+mod guards;
 mod jaq;
 mod schema;
 mod statements;

@@ -10,7 +10,7 @@ mod write;
 
 use saphyr_parser::Event;
 
-pub use documents::YamlFramer;
+pub use documents::{YamlFramer, first_document};
 pub(super) use locate::locate;
 pub(super) use read::read;
 pub(super) use write::write;

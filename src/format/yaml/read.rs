@@ -154,9 +154,9 @@ impl Reader<'_> {
         mapping.awaits_value
     }
 
-    fn warn(&mut self, kind: &'static str, text: impl FnOnce() -> String) {
-        if self.warnings.iter().all(|warning| warning.kind != kind) {
-            self.warnings.push(Warning { kind, text: text(), line: self.line });
+    fn warn(&mut self, text: &'static str, subject: Option<&str>) {
+        if self.warnings.iter().all(|warning| warning.text != text) {
+            self.warnings.push(Warning { text, subject: subject.map(String::from), line: self.line });
         }
     }
 
@@ -166,7 +166,7 @@ impl Reader<'_> {
         if self.keeps_spelling && (tag.is_some() || plain.is_some()) {
             self.builder.spell(Spelling { tag: tag.map(|tag| tag.written.clone()), plain: plain.map(String::from) });
         } else if let Some(tag) = tag.filter(|tag| tag.is_unknown()) {
-            self.warn("yaml tag", || format!("the unknown tag {} is dropped, as any other will be", tag.written));
+            self.warn("unknown tags are dropped", Some(&tag.written));
         }
     }
 
@@ -205,9 +205,7 @@ impl Reader<'_> {
             Plain::String => self.builder.string(text),
             Plain::Number(decimal) => {
                 if scalar::has_leading_zero(text) {
-                    self.warn("yaml octal", || {
-                        "a number with a leading zero, like 0644, is decimal in YAML 1.2; octal is 0o644".into()
-                    });
+                    self.warn("a number with a leading zero, like 0644, is decimal in YAML 1.2; octal is 0o644", None);
                 }
                 self.builder.json(decimal);
             }

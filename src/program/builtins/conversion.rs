@@ -1,6 +1,6 @@
 //! Builtins that tell a value's type or turn it into another.
 
-use super::{Builtin, VARIADIC, lenient_json, reads};
+use super::{Builtin, VARIADIC, lenient_json, reads, takes};
 use crate::value::print::{self, Style};
 use crate::value::{Error, Kind, Result, Value};
 
@@ -11,6 +11,10 @@ pub const BUILTINS: &[Builtin] = &[
     reads("fromjson", 0, |input, _| from_json(input)),
     reads("tonumber", 0, |input, _| to_number(input)),
     reads("toboolean", 0, |input, _| to_boolean(input)),
+    reads("_tag", 0, |input, _| {
+        Ok(input.local_tag().map_or(Value::Null, |tag| vec![type_name(input), tag.into()].into()))
+    }),
+    takes("_retag", 1, |edited, before| Ok(retag(edited, &before[0]))),
     reads("_concatenate", VARIADIC, |_, pieces| concatenate(pieces)),
 ];
 
@@ -23,6 +27,14 @@ fn type_name(input: &Value) -> Value {
         Kind::String => Kind::String.name().into(),
         Kind::Array => Kind::Array.name().into(),
         Kind::Object => Kind::Object.name().into(),
+    }
+}
+
+/// `before` is what `_tag` gave. A value that an edit gave another type is no longer what the tag spoke of.
+fn retag(edited: Value, before: &Value) -> Value {
+    match before.at(1).filter(|_| before.at(0) == Some(type_name(&edited))) {
+        Some(tag) => edited.with_tag(&tag.as_str().unwrap_or_default()),
+        None => edited,
     }
 }
 

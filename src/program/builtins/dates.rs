@@ -11,12 +11,10 @@ use crate::value::{Error, Kind, Result, Value};
 pub const BUILTINS: &[Builtin] = &[
     reads("now", 0, |_, _| Ok((Timestamp::now().as_microsecond() as f64 / 1e6).into())),
     reads("gmtime", 0, |input, _| break_down(input, "gmtime() requires numeric inputs", None)),
-    reads("localtime", 0, |input, _| {
-        break_down(input, "localtime() requires numeric inputs", Some(TimeZone::system()))
-    }),
+    reads("localtime", 0, |input, _| break_down(input, "localtime() requires numeric inputs", Some(local_zone()?))),
     reads("mktime", 0, |input, _| make_time(input)),
     reads("strftime", 1, |input, layout| format("strftime", input, &layout[0], None)),
-    reads("strflocaltime", 1, |input, layout| format("strflocaltime", input, &layout[0], Some(TimeZone::system()))),
+    reads("strflocaltime", 1, |input, layout| format("strflocaltime", input, &layout[0], Some(local_zone()?))),
     reads("strptime", 1, |input, layout| parse(input, &layout[0])),
     reads("todateiso8601", 0, |input, _| match input.as_f64().map(|seconds| civil(seconds, None)) {
         Some(Ok(time)) if time.year() >= 1000 => Ok(format!("{time}Z").into()),
@@ -29,6 +27,14 @@ const ISO_8601: &str = "%Y-%m-%dT%H:%M:%SZ";
 
 fn out_of_range<E>(_: E) -> Error {
     Error::new("error converting number of seconds since epoch to datetime")
+}
+
+/// A machine that names no zone is in UTC. A `TZ` that cannot be read must not pass for that.
+fn local_zone() -> Result<TimeZone> {
+    TimeZone::try_system().or_else(|_| match std::env::var_os("TZ") {
+        Some(_) => Err(Error::new("TZ is neither a known time zone nor a complete POSIX rule")),
+        None => Ok(TimeZone::UTC),
+    })
 }
 
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
@@ -144,7 +150,7 @@ fn parse(input: &Value, layout: &Value) -> Result<Value> {
         .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
         .ok_or_else(mismatch)?;
     if let Some(moment) = time.timestamp() {
-        time = TimeZone::UTC.to_datetime(moment).into();
+        time = local_zone()?.to_datetime(moment).into();
     } else if time.day().is_none()
         && let Ok(date) = time.to_date()
     {
@@ -153,23 +159,28 @@ fn parse(input: &Value, layout: &Value) -> Result<Value> {
     let small = |field: Option<i8>| field.map_or(0, i64::from);
     let (year, month, day) =
         (time.year().map_or(1900, i64::from), small(time.month().map(|month| month - 1)), small(time.day()));
-    // jq leaves these two out of range when the text holds no date.
-    let mut derived = [8, 367];
+    // jq leaves these two out of range when the text holds neither them nor a date.
+    let mut derived = [
+        time.weekday().map_or(8, |day| day.to_sunday_zero_offset().into()),
+        time.day_of_year().map_or(367, |day| i64::from(day) - 1),
+    ];
     if let Some(date) = normalize([year, month, day, 0, 0, 0])
         .filter(|_| time.year().is_some() || time.month().or(time.day()).is_some())
     {
         derived = weekday_and_day_of_year(date.date());
         derived[1] = if i64::from(date.year()) < year { -1 } else { derived[1] };
     }
-    let fields = [year, month, day, small(time.hour()), small(time.minute()), small(time.second())];
+    // Without AM or PM, C reads twelve on a twelve-hour clock as midnight.
+    let hour = small(time.hour()) % if time.meridiem().is_none() && directives.contains("%I") { 12 } else { 24 };
+    let fields = [year, month, day, hour, small(time.minute()), small(time.second())];
     Ok(fields.into_iter().chain(derived).map(Value::Integer).chain((!rest.is_empty()).then(|| rest.into())).collect())
 }
 
 /// Spells out the directives that jiff prints but does not parse. Like C, we read a zone and ignore it.
 fn for_parsing(layout: &str) -> std::borrow::Cow<'_, str> {
-    const SPELT_OUT: [(&str, &str); 5] =
-        [("%Z", "%Q"), ("%c", "%a %b %e %T %Y"), ("%x", "%D"), ("%X", "%T"), ("%r", "%I:%M:%S %p")];
-    if !layout.contains(['Z', 'c', 'x', 'X', 'r']) {
+    const SPELT_OUT: [(&str, &str); 6] =
+        [("%Z", "%Q"), ("%h", "%b"), ("%c", "%a %b %e %T %Y"), ("%x", "%D"), ("%X", "%T"), ("%r", "%I:%M:%S %p")];
+    if !layout.contains(['Z', 'h', 'c', 'x', 'X', 'r']) {
         return layout.into();
     }
     let spell = |part: &str| SPELT_OUT.iter().fold(part.to_owned(), |part, (short, long)| part.replace(short, long));
@@ -178,8 +189,14 @@ fn for_parsing(layout: &str) -> std::borrow::Cow<'_, str> {
 
 /// To C each of these directives takes several spellings, for which jiff has one directive each.
 fn readings(layout: &str) -> Vec<String> {
-    const CHOICES: [(&str, &[&str]); 5] =
-        [("%z", &["%:z", "%:::z", "Z"]), ("%b", &["%B"]), ("%B", &["%b"]), ("%a", &["%A"]), ("%A", &["%a"])];
+    const CHOICES: [(&str, &[&str]); 6] = [
+        ("%z", &["%:z", "%:::z", "Z", " %z", " %:z", " Z"]),
+        ("%Q", &["%:z", "%z", " %Q", ""]),
+        ("%b", &["%B"]),
+        ("%B", &["%b"]),
+        ("%a", &["%A"]),
+        ("%A", &["%a"]),
+    ];
     CHOICES.iter().filter(|(directive, _)| layout.contains(directive)).fold(
         vec![layout.to_owned()],
         |layouts, (directive, others)| {

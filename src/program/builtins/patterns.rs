@@ -13,8 +13,14 @@ use crate::value::{Error, Result, Value};
 const CACHE_LIMIT: usize = 256;
 const BACKTRACK_LIMIT: usize = 10_000_000;
 
+/// `\w` stands for hundreds of ranges, so `\w{1,255}` alone passes the engine's own limit.
+const COMPILED_SIZE_LIMIT: usize = 256 << 20;
 /// In jq these go beyond ASCII.
-const POSIX_CLASSES: [(&str, &str); 8] = [
+const POSIX_CLASSES: [(&str, &str); 12] = [
+    ("punct", r"\p{P}\p{S}"),
+    ("blank", r"\p{Zs}\t"),
+    ("cntrl", r"\p{Control}"),
+    ("graph", r"[^\s\p{Control}\p{Unassigned}]"),
     ("alpha", r"\p{Alphabetic}"),
     ("alnum", r"\p{Alphabetic}\d"),
     ("digit", r"\d"),
@@ -76,6 +82,7 @@ fn compile(source: String, flags: &[u8]) -> fancy_regex::Result<Regex> {
     RegexOptionsBuilder::new()
         .oniguruma_mode(true)
         .backtrack_limit(BACKTRACK_LIMIT)
+        .delegate_size_limit(COMPILED_SIZE_LIMIT)
         .case_insensitive(flags.contains(&b'i'))
         .ignore_whitespace(flags.contains(&b'x'))
         .find_not_empty(flags.contains(&b'n'))
@@ -94,6 +101,14 @@ fn translate(mut source: &str, anchor: &str) -> String {
                 (fancy_regex::escape(quoted), (quoted.len() + 4).min(source.len()))
             }
             ([b'\\', b'h' | b'H' | b'u', ..], _) => (source[1..2].into(), 2),
+            // An exact count cannot be lazy. The engine would take the `?` to make it optional.
+            ([b'{', b'0'..=b'9', ..], false)
+                if let Some(rest) =
+                    source[1..].trim_start_matches(|digit: char| digit.is_ascii_digit()).strip_prefix("}?") =>
+            {
+                let length = source.len() - rest.len();
+                (source[..length - 1].into(), length)
+            }
             ([b'{', b',', ..], false) => ("\\{".into(), 1),
             // A class cannot be the end of a range, so the hyphen is itself.
             ([b'\\', b'w' | b'd' | b's' | b'W' | b'D' | b'S', b'-', ..], true) => {
@@ -105,10 +120,14 @@ fn translate(mut source: &str, anchor: &str) -> String {
             ([b'[', b'^', b']', ..], false) => ("[^\\]".into(), 3),
             ([b'[', b']', ..], false) => ("[\\]".into(), 2),
             ([b'[', b':', ..], true) if let Some(end) = source.find(":]") => {
-                let wide = POSIX_CLASSES.iter().find(|(name, _)| source.get(2..end) == Some(name));
-                (wide.map_or(&source[..end + 2], |(_, class)| class).into(), end + 2)
+                let written = source.get(2..end).unwrap_or_default();
+                let (negation, name) = written.split_at(usize::from(written.starts_with('^')));
+                let wide = POSIX_CLASSES.iter().find(|(known, _)| *known == name);
+                (wide.map_or(source[..end + 2].into(), |(_, class)| format!("[{negation}{class}]").into()), end + 2)
             }
             // Perl has no classes within classes, and no operators on them.
+            ([b'-', b'-', ..], true) if translated.ends_with('[') || translated.ends_with("[^") => ("\\-".into(), 1),
+            ([b'-', b'-', ..], true) => ("-\\-".into(), 2),
             ([b'[' | b'&' | b'~', ..], true) => (format!("\\{first}").into(), 1),
             _ => (source[..first.len_utf8()].into(), first.len_utf8()),
         };
@@ -121,6 +140,18 @@ fn translate(mut source: &str, anchor: &str) -> String {
 
 fn gave_up(_: fancy_regex::Error) -> Error {
     Error::limit(format!("the regular expression passed the backtracking limit of {BACKTRACK_LIMIT} steps"))
+}
+
+/// To jq the longest match may start anywhere, where the engine looks only at the leftmost start.
+fn start_of_longest(regex: &Regex, text: &str, mut position: usize) -> Result<usize> {
+    let mut longest = position..position;
+    while position < text.len() - longest.len()
+        && let Some(found) = regex.find_from_pos(text, position).map_err(gave_up)?
+    {
+        longest = if found.range().len() > longest.len() { found.range() } else { longest };
+        position = text.ceil_char_boundary(found.start() + 1);
+    }
+    Ok(longest.start)
 }
 
 impl Pattern {
@@ -153,6 +184,9 @@ impl Pattern {
         let regex = self.regex_for(text);
         let mut position = 0;
         while position <= text.len() {
+            if self.flags.contains(&b'l') {
+                position = start_of_longest(regex, text, position)?;
+            }
             let mut groups = Groups::new();
             let whole = if with_groups && !self.names.is_empty() {
                 let Some(captures) = regex.captures_from_pos(text, position).map_err(gave_up)? else { break };

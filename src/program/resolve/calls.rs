@@ -195,6 +195,7 @@ impl<'a> Resolver<'a> {
                 let [start, end] = ["_track", "_path"].map(|name| Term::builtin(name, Vec::new()));
                 Node::Paths(Box::new(Term::pipe([start, self.track(*next()), end]))).into()
             }
+            "_keeping_tag" => self.keeping_tag(*next()),
             "_is_single" => Constant::Bool(next().count == Count::One).into(),
             "_is_atom" => Constant::Bool(next().is_atom()).into(),
             _ => unreachable!("the prelude calls `{name}`, which nothing defines"),

@@ -224,7 +224,8 @@ impl<'a> Resolver<'a> {
             Operator::Alternative => Node::Alternative(Box::new(left), Box::new(right)).into(),
             Operator::Update => {
                 let paths = Box::new(self.track(left.clone()));
-                Term::from(Node::Update { target: Box::new(left), paths, with: Box::new(right) }).at(site)
+                let with = Box::new(self.keeping_tag(right));
+                Term::from(Node::Update { target: Box::new(left), paths, with }).at(site)
             }
             Operator::Assign | Operator::UpdateWith(_) | Operator::UpdateAlternative => {
                 self.with_value(right, |resolver, value| {
@@ -239,6 +240,16 @@ impl<'a> Resolver<'a> {
                 })
             }
         }
+    }
+
+    /// An edit of `!Sub text` is still a `!Sub`. A value that merely replaces it is not.
+    fn keeping_tag(&mut self, edit: Term) -> Term {
+        if !self.options.keeps_tags || edit.is_atom() {
+            return edit;
+        }
+        self.with_value(Term::builtin("_tag", Vec::new()), |_, tag| {
+            Term::pipe([edit, Term::builtin("_retag", vec![tag])])
+        })
     }
 
     fn access(
