@@ -17,7 +17,9 @@ type Edit = Rc<dyn Fn(&mut Value) -> Flow<Edited>>;
 /// Whether no path that `target` yields is, or leads through, another.
 fn is_disjoint(target: &Term) -> bool {
     match &target.node {
-        Node::Identity | Node::Empty | Node::Iterate | Node::Index(_) => true,
+        Node::Identity | Node::Empty | Node::Iterate => true,
+        // A string can be sliced but not written to, so one walk would meet its faults in another order.
+        Node::Index(key) => !matches!(key.node, Node::Object(_)),
         Node::Pipe(steps) => steps.iter().all(is_disjoint),
         Node::If { then, otherwise, .. } => is_disjoint(then) && is_disjoint(otherwise),
         Node::Bind { source, body, .. } => source.count == Count::One && is_disjoint(body),
