@@ -49,7 +49,7 @@ pub struct Decoded {
     pub warnings: Vec<Warning>,
     /// The lines, or for CBOR the items, in the chunk.
     pub lines: usize,
-    /// Whether the chunk's buffer has been moved into the document, as it is for JSON.
+    /// Whether the chunk's buffer has been moved into the document, as it is for JSON and text.
     is_in_place: bool,
 }
 
@@ -96,10 +96,13 @@ pub fn decode(format: Format, reading: &Reading, chunk: &mut Chunk, recovery: &m
             _ => count_lines(&chunk.buffer[item.range.clone()]),
         };
         decoded.items.push(item);
-    } else if format == Format::Json {
+    } else if matches!(format, Format::Json | Format::Text) {
         document.load(std::mem::take(&mut chunk.buffer), chunk.length);
         decoded.is_in_place = true;
-        decoded.lines = json::read(&mut document, chunk, recovery, &mut decoded.items);
+        decoded.lines = match format {
+            Format::Json => json::read(&mut document, chunk, recovery, &mut decoded.items),
+            _ => lines::read(&mut document, reading.keeps_line_ends, &mut decoded.items),
+        };
     } else {
         transcode(format, reading, &chunk.buffer[..chunk.length], recovery, &mut document, decoded);
     }
@@ -125,7 +128,7 @@ pub fn decode_all(format: Format, bytes: Vec<u8>) -> Result<(Vec<Value>, Vec<War
     Ok((decoded.items.iter().filter_map(message).collect::<Result<_, _>>()?, decoded.warnings))
 }
 
-/// Every format but JSON is written out as JSON and then indexed.
+/// YAML, TOML, CBOR and XML are written out as JSON and then indexed.
 fn transcode(
     format: Format,
     reading: &Reading,
@@ -143,11 +146,10 @@ fn transcode(
             Format::Yaml => yaml::read(rest, reading.keeps_spelling, &mut builder, &mut decoded.warnings),
             Format::Toml => toml::read(rest, &mut builder),
             Format::Cbor => cbor::read(rest, &mut builder),
-            Format::Xml => xml::read(rest, &mut builder),
-            Format::Text | Format::Json => lines::read(rest, reading.keeps_line_ends, &mut builder),
+            _ => xml::read(rest, &mut builder),
         };
         let range = start..length.map_or(text.len(), |length| start + length);
-        if let Some(transcoder) = reading.transcoder.filter(|_| format != Format::Text) {
+        if let Some(transcoder) = reading.transcoder {
             builder.truncate(value_start);
             decoded.warnings.clear();
             outcome = transcoder(format, &text[range.clone()], &mut builder).map_err(Malformed::whole);

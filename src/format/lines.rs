@@ -1,10 +1,11 @@
 //! Lines of text.
 
+use bstr::ByteSlice;
 use memchr::{memchr, memrchr};
 
 use super::frame::{Cut, Framer, Want};
-use super::item::{Step, utf8};
-use crate::value::Builder;
+use super::item::{Content, Item, Malformed, count_lines, utf8};
+use crate::value::Document;
 
 #[derive(Default)]
 pub struct LineFramer {
@@ -25,8 +26,19 @@ impl Framer for LineFramer {
     }
 }
 
-pub(super) fn read(text: &[u8], keeps_line_end: bool, builder: &mut Builder) -> Step {
-    let whole = &text[..memchr(b'\n', text).map_or(text.len(), |newline| newline + 1)];
-    let line = whole.strip_suffix(b"\r\n").or(whole.strip_suffix(b"\n")).filter(|_| !keeps_line_end).unwrap_or(whole);
-    Step::new(Some(whole.len()), utf8(line).map(|line| builder.string(line)))
+/// Fills `items` and returns the number of line breaks.
+pub(super) fn read(document: &mut Document, keeps_line_ends: bool, items: &mut Vec<Item>) -> usize {
+    let mut start = 0;
+    while let Some(whole) = document.text()[start..].lines_with_terminator().next() {
+        let line =
+            whole.strip_suffix(b"\r\n").or(whole.strip_suffix(b"\n")).filter(|_| !keeps_line_ends).unwrap_or(whole);
+        let range = start..start + whole.len();
+        let content = match utf8(line).map(str::len) {
+            Ok(length) => Content::Message(document.add_text(start..start + length)),
+            Err(fault) => Malformed { position: fault.position.map(|position| start + position), ..fault }.into(),
+        };
+        start = range.end;
+        items.push(Item { range, line: items.len(), content });
+    }
+    count_lines(document.text())
 }

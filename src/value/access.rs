@@ -107,12 +107,6 @@ impl Value {
         Some(Members { values: self.children()?, index: (self.kind() == Kind::Array).then_some(0) })
     }
 
-    /// The members of an object, with a repeated key as often as its source has it.
-    pub fn members_as_written(&self) -> Option<Members> {
-        let values = self.children_as_written().filter(|_| self.kind() == Kind::Object)?;
-        Some(Members { values, index: None })
-    }
-
     /// The values in an array or an object.
     #[inline]
     pub fn children(&self) -> Option<Elements> {

@@ -26,6 +26,8 @@ pub enum Tag {
     Number,
     String,
     EscapedString,
+    /// UTF-8 that is not JSON, such as a line of `-R`. Only nodes have this tag; the value is a copy.
+    Text,
     /// The key of the node's member. No node has this tag; only values do.
     Key,
     EscapedKey,
@@ -42,7 +44,7 @@ impl Tag {
             Tag::Null => Kind::Null,
             Tag::False | Tag::True => Kind::Bool,
             Tag::NotANumber | Tag::Infinity | Tag::Integer | Tag::Number => Kind::Number,
-            Tag::String | Tag::EscapedString | Tag::Key | Tag::EscapedKey => Kind::String,
+            Tag::String | Tag::EscapedString | Tag::Text | Tag::Key | Tag::EscapedKey => Kind::String,
             Tag::Array | Tag::SpacedArray => Kind::Array,
             Tag::Object | Tag::SpacedObject => Kind::Object,
         }
@@ -148,8 +150,21 @@ impl Document {
             Tag::NotANumber => Value::Float(f64::NAN),
             Tag::Infinity if self.text_of(node)[0] == b'-' => Value::Float(f64::NEG_INFINITY),
             Tag::Infinity => Value::Float(f64::INFINITY),
+            Tag::Text => self.copy_of(node),
             tag => Value::Span(tag, node, self.clone()),
         }
+    }
+
+    #[cold]
+    fn copy_of(&self, node: u32) -> Value {
+        Value::from_utf8(self.text_of(node))
+    }
+
+    /// A node for a part of the text that the caller knows to be UTF-8.
+    pub fn add_text(&mut self, range: Range<usize>) -> u32 {
+        let (start, end, node) = (range.start as u32, range.end as u32, self.nodes.len() as u32);
+        self.nodes.push(Node { start, end, next: node + 1, key_length: 0, key_gap: 0, tag: Tag::Text });
+        node
     }
 
     #[inline]

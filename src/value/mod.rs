@@ -21,6 +21,7 @@ pub mod print;
 mod spelling;
 mod stops;
 mod string;
+mod styled;
 mod tracked;
 
 use std::borrow::Cow;

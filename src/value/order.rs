@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::number::{compare_decimals, fits_a_float};
-use super::string::same_bytes;
+use super::string::{compare_bytes, same_bytes};
 use super::{Kind, Number, Tag, Value, descend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Value {
     /// The members of an object in the order of their keys.
     pub fn sorted_members(&self) -> Vec<(Value, Value)> {
         let mut members = Vec::from_iter(self.members().into_iter().flatten());
-        members.sort_unstable_by(|(left, _), (right, _)| left.as_bytes().cmp(&right.as_bytes()));
+        members.sort_unstable_by(|(left, _), (right, _)| left.sort_order(right));
         members
     }
 }
@@ -116,6 +116,11 @@ fn same_contents(left: &Value, right: &Value) -> bool {
 fn order(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
     match (left, right) {
         (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
+        _ if let Some(left) = left.as_plain_bytes()
+            && let Some(right) = right.as_plain_bytes() =>
+        {
+            compare_bytes(left, right)
+        }
         _ => order_by_kind(left, right, purpose),
     }
 }

@@ -7,7 +7,8 @@ use bstr::ByteSlice;
 
 use super::number::write_float;
 use super::string::write_quoted;
-use super::{Document, Error, Kind, MAX_DEPTH, MAX_STRING_LENGTH, Result, Tag, Value, descend};
+use super::styled::Printer;
+use super::{Document, Error, Kind, MAX_DEPTH, MAX_STRING_LENGTH, Result, Tag, Value};
 
 /// How to lay out JSON. The default is compact, with untouched parts as they were written.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -142,7 +143,7 @@ pub fn close(bracket: u8, output: &mut Vec<u8>) {
 
 /// Writes a scalar or a span.
 #[inline(always)]
-fn write_leaf(value: &Value, output: &mut Vec<u8>) {
+pub(super) fn write_leaf(value: &Value, output: &mut Vec<u8>) {
     match value {
         Value::Span(tag, node, document) if tag.is_key() => copy(document, document.key_range_of(*node), output),
         Value::Span(_, node, document) => write_node(document, *node, output),
@@ -181,7 +182,7 @@ fn write_spaced(document: &Document, container: u32, is_object: bool, output: &m
 
 /// Most spans are short: copying a fixed block and cutting it back is quicker than calling `memcpy`.
 #[inline(always)]
-fn copy(document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
+pub(super) fn copy(document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
     const BLOCK: usize = 32;
     let length = range.end - range.start;
     if length > BLOCK {
@@ -190,100 +191,4 @@ fn copy(document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
     let end = output.len() + length;
     output.extend_from_slice(&document.buffer[range.start..range.start + BLOCK]);
     output.truncate(end);
-}
-
-/// Writes every style but the default.
-struct Printer<'a> {
-    style: Style,
-    output: &'a mut Vec<u8>,
-    room: usize,
-}
-
-impl Printer<'_> {
-    fn value(&mut self, value: &Value, depth: usize) -> Result<()> {
-        match value.kind() {
-            Kind::Array => {
-                let elements = value.elements().into_iter().flatten().map(|element| (None, element));
-                self.container(*b"[]", elements, depth)?;
-            }
-            Kind::Object if self.style.sort_keys => self.object(value.sorted_members().into_iter(), depth)?,
-            Kind::Object => {
-                let members = if self.style.canonical { value.members() } else { value.members_as_written() };
-                self.object(members.into_iter().flatten(), depth)?;
-            }
-            Kind::Null => self.scalar(value, b"0;90"),
-            Kind::String => self.scalar(value, b"0;32"),
-            Kind::Bool | Kind::Number => self.scalar(value, b"0;39"),
-        }
-        Ok(())
-    }
-
-    fn object(&mut self, members: impl Iterator<Item = (Value, Value)>, depth: usize) -> Result<()> {
-        self.container(*b"{}", members.map(|(key, value)| (Some(key), value)), depth)
-    }
-
-    fn container(
-        &mut self,
-        [opener, closer]: [u8; 2],
-        children: impl Iterator<Item = (Option<Value>, Value)>,
-        depth: usize,
-    ) -> Result<()> {
-        self.punctuation(opener);
-        check_size(depth, self.room, self.output)?;
-        let mut is_empty = true;
-        for (key, child) in children {
-            if !std::mem::take(&mut is_empty) {
-                self.punctuation(b',');
-                check_size(depth, self.room, self.output)?;
-            }
-            self.new_line(depth + 1);
-            if let Some(key) = key {
-                self.scalar(&key, b"1;34");
-                self.punctuation(b':');
-                self.output.extend(self.style.pretty.then_some(b' '));
-            }
-            match child.is_container() {
-                true => descend(|| self.value(&child, depth + 1))?,
-                false => self.value(&child, depth + 1)?,
-            }
-        }
-        if !is_empty {
-            self.new_line(depth);
-        }
-        self.punctuation(closer);
-        Ok(())
-    }
-
-    #[inline]
-    fn new_line(&mut self, depth: usize) {
-        if self.style.pretty {
-            self.output.push(b'\n');
-            self.output.resize(self.output.len() + 2 * depth, b' ');
-        }
-    }
-
-    #[inline]
-    fn punctuation(&mut self, byte: u8) {
-        self.colored(b"1;39", |output| output.push(byte));
-    }
-
-    #[inline]
-    fn scalar(&mut self, value: &Value, color: &[u8]) {
-        let respell = self.style.canonical && matches!(value, Value::Span(..));
-        self.colored(color, |output| match respell.then(|| value.as_bytes()).flatten() {
-            Some(text) => write_quoted(&text, output),
-            None => write_leaf(value, output),
-        });
-    }
-
-    #[inline(always)]
-    fn colored(&mut self, color: &[u8], write: impl FnOnce(&mut Vec<u8>)) {
-        if self.style.color {
-            self.output.extend([b"\x1b[", color, b"m"].concat());
-        }
-        write(self.output);
-        if self.style.color {
-            self.output.extend_from_slice(b"\x1b[0m");
-        }
-    }
 }

@@ -57,6 +57,12 @@ pub(super) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
         }
 }
 
+/// The first byte settles most pairs without a call to `memcmp`.
+#[inline(always)]
+pub(super) fn compare_bytes(left: &[u8], right: &[u8]) -> std::cmp::Ordering {
+    left.first().cmp(&right.first()).then_with(|| left.cmp(right))
+}
+
 #[inline]
 pub fn count_characters(text: &[u8]) -> usize {
     // Sums that fit a byte let the compiler count a whole vector at a time.

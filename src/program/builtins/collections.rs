@@ -9,7 +9,7 @@ pub const BUILTINS: &[Builtin] = &[
     reads("length", 0, |input, _| length(input)),
     reads("has", 1, |input, operands| has(input, &operands[0])),
     reads("keys", 0, |input, _| keys(input)),
-    reads("keys_unsorted", 0, |input, _| Ok(entries(input)?.map(|(key, _)| key).collect())),
+    reads("keys_unsorted", 0, |input, _| keys_in_order(input).map(Value::from)),
     reads("to_entries", 0, |input, _| Ok(entries(input)?.map(entry).collect())),
     yields("_entries", 0, |_, input, _| Ok(Box::new(entries(input)?.map(entry).map(Ok)) as Values)),
     reads("from_entries", 0, |input, _| from_entries(input)),
@@ -44,8 +44,14 @@ fn entries(input: &Value) -> Result<Members> {
     input.entries().ok_or_else(|| Error::about("{} has no keys", [input]))
 }
 
+fn keys_in_order(input: &Value) -> Result<Vec<Value>> {
+    let mut keys = Vec::with_capacity(16);
+    entries(input)?.for_each(|(key, _)| keys.push(key));
+    Ok(keys)
+}
+
 fn keys(input: &Value) -> Result<Value> {
-    let mut keys = Vec::from_iter(entries(input)?.map(|(key, _)| key));
+    let mut keys = keys_in_order(input)?;
     keys.sort_unstable_by(Value::sort_order);
     Ok(keys.into())
 }
