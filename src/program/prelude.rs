@@ -14,13 +14,18 @@ struct Entry {
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let entry = |text: &'static str| {
-        let head = text.split(':').next().unwrap_or_default();
-        let (name, arity) =
-            head.split_once('(').map_or((head, 0), |(name, parameters)| (name, parameters.split(';').count()));
+    const PRELUDE: &str = include_str!("prelude.jq");
+    const START: &str = "\ndef ";
+    // Every run pays for this, so it uses a vectorised search and looks only at the heads.
+    let starts = Vec::from_iter(memchr::memmem::find_iter(PRELUDE.as_bytes(), START).chain([PRELUDE.len()]));
+    let entry = |bounds: &[usize]| {
+        let text = &PRELUDE[bounds[0] + START.len()..bounds[1]];
+        let head = || text.bytes().take_while(|&byte| byte != b':');
+        let name = &text[..head().take_while(|&byte| byte != b'(').count()];
+        let arity = head().skip(name.len()).filter(|byte| matches!(byte, b'(' | b';')).count();
         Entry { name, arity, text, parsed: OnceLock::new() }
     };
-    include_str!("prelude.jq").split("\ndef ").skip(1).map(entry).collect()
+    starts.windows(2).map(entry).collect()
 });
 
 pub fn find(name: &str, arity: usize) -> Option<&'static Definition> {
