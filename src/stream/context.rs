@@ -15,6 +15,8 @@ use crate::program::{Host, Runtime};
 use crate::stage::{Barrier, Batch};
 use crate::value::{Cause, Result, Value, print};
 
+/// A sequential run that has read this much may be gathering it all, as `-s` does.
+const LARGE_INPUT: u64 = 2 << 20;
 /// The values of one message that a trace shows.
 const TRACE_LIMIT: usize = 200;
 
@@ -64,6 +66,9 @@ impl Inbox {
         self.located(keeps_text).end(&mut outcome);
         sink.commit(&mut outcome);
         sink.flush();
+        if self.piece.progress > LARGE_INPUT {
+            super::use_huge_pages(true);
+        }
         sink.totals.bytes = self.piece.progress;
         sink.notify(Notice::Progress(self.piece.progress));
         self.lines_before += std::mem::take(&mut self.decoded.lines);

@@ -12,8 +12,6 @@ use same_file::Handle;
 use super::system;
 use crate::format::Format;
 
-const LARGE_INPUT: u64 = 2 << 20;
-
 #[derive(Clone, Debug)]
 pub enum Input {
     Standard,
@@ -116,10 +114,7 @@ impl Read for Raw {
             }
         }
         let length = file.read(buffer)?;
-        let before = self.progress.fetch_add(length as u64, Relaxed);
-        if (before..before + length as u64).contains(&LARGE_INPUT) {
-            system::use_huge_pages(true);
-        }
+        self.progress.fetch_add(length as u64, Relaxed);
         if length == 0 && self.size.is_some() && Some(file.metadata()?.len()) < self.size {
             return Err(io::Error::other("the file was cut short while it was being read"));
         }

@@ -213,6 +213,7 @@ impl Open {
         // Clearing a whole chunk would be most of the work for a small input.
         let step = size.min(left.unwrap_or(self.offset as usize + *length).saturating_add(4096));
         if *length > SMALLEST_REFUSAL && buffer.capacity() < *length + step + PADDING {
+            super::use_huge_pages(true);
             // A large message: grow in few steps, since each one copies it.
             let more = left.map_or(*length, |left| left.min(128 * *length)) + step + PADDING;
             if let Err(error) = buffer.try_reserve_exact(more).or_else(|_| buffer.try_reserve(step + PADDING)) {

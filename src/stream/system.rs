@@ -25,7 +25,8 @@ pub fn widen(_pipe: &File) {
     let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
 }
 
-/// The allocator asks for huge pages. Clearing them is a quarter of a small run, and speeds up a large one.
+/// The allocator asks for huge pages. They halve the time of a run that holds much memory, but cost a small
+/// run a quarter of its time, and a stream a third of its memory.
 pub fn use_huge_pages(_are_wanted: bool) {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(!_are_wanted);
