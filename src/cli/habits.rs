@@ -27,13 +27,7 @@ const MISSING: [(&[&str], &str); 10] = [
 
 pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
     let texts = Vec::from_iter(words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
-    let mut words = with_programs_protected(words, &texts);
-    // What follows a variable's name is its text, whatever it looks like.
-    for position in 2..words.iter().position(|word| word == "--").unwrap_or(words.len()) {
-        if words[position - 2] != "--arg" {
-            words[position] = with_file_option_last(&words[position]);
-        }
-    }
+    let words = with_short_options_apart(with_programs_protected(words, &texts));
     let matches = Arguments::command().try_get_matches_from(words).map_err(|error| explain(error, &texts))?;
     let mut command = Arguments::from_arg_matches(&matches)?.command;
     let (options, program) = match &mut command {
@@ -74,11 +68,31 @@ fn variables(matches: &ArgMatches) -> Vec<(&'static str, String, String)> {
     found.into_values().collect()
 }
 
-/// To jq, `-f` is a flag and its file the next word, so `-fr FILE` means `-rf FILE`.
-fn with_file_option_last(word: &OsString) -> OsString {
-    let flags = word.to_str().and_then(|word| word.strip_prefix("-f"));
-    let flags = flags.filter(|flags| flags.chars().all(|flag| "cejnrsRS".contains(flag)));
-    flags.map_or(word.clone(), |flags| format!("-{flags}f").into())
+/// A program may begin with `-`, so clap takes `-m1` or `-Llib` for one unless the value stands apart.
+fn with_short_options_apart(words: Vec<OsString>) -> Vec<OsString> {
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    // What follows a variable's name is its text, whatever it looks like.
+    let may_be_option = |position: usize| (2..end).contains(&position) && words[position - 2] != "--arg";
+    let apart = |(position, word): (usize, &OsString)| {
+        let parts = word.to_str().filter(|_| may_be_option(position)).and_then(split_short_option);
+        parts.map_or(vec![word.clone()], |parts| parts.into_iter().map(OsString::from).collect())
+    };
+    words.iter().enumerate().flat_map(apart).collect()
+}
+
+fn split_short_option(word: &str) -> Option<Vec<String>> {
+    let is_flag = |letter: char| "cejnqrsRS".contains(letter);
+    let last = word.strip_prefix('-')?.trim_start_matches(is_flag);
+    let (letter, attached) = last.split_at_checked(1).filter(|(_, attached)| !attached.is_empty())?;
+    let (flags, value) = (&word[..word.len() - last.len()], attached.strip_prefix('=').unwrap_or(attached));
+    let is_value = match letter {
+        // To jq, `-f` is a flag and its file the next word, so `-fr FILE` means `-rf FILE`.
+        "f" if attached.chars().all(is_flag) => return Some(vec![format!("{flags}{attached}f")]),
+        "f" => value.ends_with(".jq"),
+        "m" => value.parse::<u64>().is_ok(),
+        _ => letter == "L",
+    };
+    is_value.then(|| vec![format!("{flags}{letter}"), value.into()])
 }
 
 /// `check` takes a list, where clap allows no value that begins with `-`. Such a program goes after `--`.
