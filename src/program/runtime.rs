@@ -45,7 +45,7 @@ pub struct Runtime {
     timeout: Option<Duration>,
     deadline: Cell<Option<Instant>>,
     memory: RefCell<MemoryGauge>,
-    /// Since the message began.
+    /// Since the last check before the message began.
     ticks: Cell<u64>,
 }
 
@@ -57,7 +57,8 @@ impl Runtime {
     /// Starts the limits of one message.
     #[inline]
     pub fn start_message(&self) {
-        self.ticks.set(0);
+        // The part of a round carries over, so that a run of short messages is checked too.
+        self.ticks.set(self.ticks.get() % TICKS_PER_CHECK);
         if let Some(timeout) = self.timeout {
             self.deadline.set(Instant::now().checked_add(timeout));
         }
