@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::value::fault::Fault;
 
+pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
 /// A stretch of the chunk.
 pub struct Item {
     pub range: Range<usize>,

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use memchr::{memchr, memrchr};
 
 use super::frame::{Cut, Framer, Want};
-use super::item::{Content, Item, Malformed, count_lines, utf8};
+use super::item::{Content, Item, Malformed, utf8};
 use crate::value::Document;
 
 #[derive(Default)]
@@ -40,5 +40,5 @@ pub(super) fn read(document: &mut Document, keeps_line_ends: bool, items: &mut V
         start = range.end;
         items.push(Item { range, line: items.len(), content });
     }
-    count_lines(document.text())
+    items.len() - usize::from(document.text().last().is_some_and(|&last| last != b'\n'))
 }

@@ -173,7 +173,7 @@ impl Value {
     #[inline]
     pub fn reserve_text(text: &mut Vec<u8>, more: usize) -> Result<()> {
         if text.len() + more > MAX_STRING_LENGTH {
-            return Err(Error::limit(format!("a string would pass the limit of {MAX_STRING_LENGTH} bytes")));
+            return Err(Error::string_too_long());
         }
         text.try_reserve(more).map_err(Error::out_of_memory)
     }

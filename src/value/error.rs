@@ -65,6 +65,11 @@ impl Error {
     }
 
     #[cold]
+    pub fn string_too_long() -> Error {
+        Error::limit(format!("a string would pass the limit of {} bytes", super::MAX_STRING_LENGTH))
+    }
+
+    #[cold]
     pub fn out_of_memory<E>(_: E) -> Error {
         Error::limit("out of memory".into())
     }

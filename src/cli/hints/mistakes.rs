@@ -23,6 +23,10 @@ const COMBINING: [&str; 13] = [
     "last",
 ];
 
+fn is_combining(step: &Expression) -> bool {
+    matches!(&step.form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()))
+}
+
 pub fn replaced(text: &str, span: &Span, replacement: &str) -> String {
     [&text[..span.start], replacement, &text[span.end..]].concat()
 }
@@ -64,7 +68,7 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
             .find_map(|corrected| offer("precedence", PRECEDENCE, corrected))
     };
     let combining = || {
-        let wants_array = matches!(&program.steps()[0].form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()))
+        let wants_array = is_combining(&program.steps()[0])
             || program.descendants().any(|part| matches!(&part.form, Form::Access { target, step: Step::Iterate | Step::Slice(..), .. } if matches!(target.form, Form::Identity)))
             || program.descendants().any(|part| part.arguments_of("map").is_some());
         let helps = outcome.is_err()
@@ -104,8 +108,7 @@ fn slips_at(program: &Expression, text: &str, site: Span) -> Vec<(&'static str, 
         let corrected = replaced(text, &site, &format!("fromdate | {written}"));
         found.push(("a time in text must first be read, with `fromdate` or `strptime`", corrected));
     }
-    let is_combining =
-        |step: &Expression| matches!(&step.form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()));
+
     let iterates = |part: &Expression| matches!(part.form, Form::Access { step: Step::Iterate, .. });
     for steps in program.descendants().map(Expression::steps) {
         if let Some(failed) = steps.iter().position(|step| step.span == site && is_combining(step))

@@ -70,7 +70,7 @@ impl Factors {
             Some(&(other_is_string, other))
                 if is_string != other_is_string && size * other > MAX_STRING_LENGTH as f64 =>
             {
-                Err(Error::limit(format!("a string would pass the limit of {MAX_STRING_LENGTH} bytes")))
+                Err(Error::string_too_long())
             }
             _ => Ok(()),
         }

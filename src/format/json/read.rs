@@ -7,12 +7,10 @@ use memchr::{memchr, memrchr};
 
 use super::{LARGE, diagnose};
 use crate::format::frame::{Chunk, Fragment, Part};
-use crate::format::item::{Content, Item, Malformed, count_lines};
+use crate::format::item::{BYTE_ORDER_MARK, Content, Item, Malformed, count_lines};
 use crate::value::fault::{Fault, Flaw, check_utf8};
 use crate::value::index::{Indexed, is_space};
 use crate::value::{Document, Stops};
-
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// What one chunk of an input hands on to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

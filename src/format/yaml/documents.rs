@@ -5,10 +5,11 @@ use bstr::ByteSlice;
 use memchr::memrchr_iter;
 
 use crate::format::frame::{Cut, Framer, Want};
+use crate::format::item::BYTE_ORDER_MARK;
 
 /// Files that were saved with a byte order mark and then joined have one before a marker.
 fn without_mark(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)
+    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line)
 }
 
 /// To YAML a carriage return ends a line too.
