@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::ArgAction::Append;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
 
@@ -177,9 +178,9 @@ pub struct TestArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Definition")]
 pub struct ChoiceOptions {
-    /// Only this stage, task or codec
+    /// Only this stage, task or codec; may be repeated for the stages of a pipeline
     #[arg(long = "stage", value_name = "NAME")]
-    pub only_stage: Option<String>,
+    pub only_stage: Vec<String>,
     /// Pass messages through this stage unchanged; may be repeated
     #[arg(long, value_name = "NAME")]
     pub skip: Vec<String>,
@@ -189,13 +190,13 @@ pub struct ChoiceOptions {
 #[command(next_help_heading = "Program")]
 pub struct StageOptions {
     /// Read the program from a file
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", action = Append)]
     pub from_file: Option<PathBuf>,
     /// Show the program only this part of each message, and put its results back there
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", action = Append)]
     pub at: Option<String>,
     /// Put each result here, keeping the rest of the message (not with filter)
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", action = Append)]
     pub into: Option<String>,
 }
 
@@ -206,7 +207,7 @@ pub struct ProgramOptions {
     #[arg(long, value_parser = one_of([Target::Azure, Target::Conductor, Target::Nervix, Target::Kpow].map(|target| (target.name(), target))))]
     pub target: Option<Target>,
     /// Every result must fit this JSON Schema, or Nervix schema (.nspl)
-    #[arg(long, value_name = "FILE[#NAME]")]
+    #[arg(long, value_name = "FILE[#NAME]", action = Append)]
     pub schema: Option<PathBuf>,
     /// Look for modules in this folder; may be repeated
     #[arg(short = 'L', long, value_name = "DIR", value_hint = ValueHint::DirPath)]

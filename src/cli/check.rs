@@ -14,7 +14,7 @@ pub fn check(
     CheckArguments { mut definitions, mode, choice, stage, program_options, display }: CheckArguments,
 ) -> Result<Status> {
     let mut request =
-        Request { stage: choice.only_stage, skip: choice.skip, ..job::request(&program_options, &mut Vec::new())? };
+        Request { stages: choice.only_stage, skip: choice.skip, ..job::request(&program_options, &mut Vec::new())? };
     let pipelines = if let Some(mode) = mode {
         ensure!(
             definitions.len() == usize::from(stage.from_file.is_none()),

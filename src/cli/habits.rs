@@ -48,6 +48,11 @@ pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
         return Err(unknown_option(&option, &texts));
     }
     let Some((name, matches)) = matches.subcommand() else { return Ok(command) };
+    // Elsewhere the last of an option counts. Here that would drop a program or a check without a word.
+    let is_repeated = |id: &&str| matches.try_get_raw(id).ok().flatten().is_some_and(|values| values.len() > 1);
+    if let Some(id) = ["from_file", "at", "into", "schema"].into_iter().find(is_repeated) {
+        return Err(usage_error(format!("--{} may be given only once", id.replace('_', "-"))));
+    }
     options.variables = variables(matches);
     if (options.args || options.jsonargs) && name != "check" {
         let flag = matches.index_of(if options.args { "args" } else { "jsonargs" });

@@ -1,21 +1,31 @@
 //! A definition in JSON, YAML or TOML, read so that any part of it can name its line.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use super::written::{self, Scalar, Written};
 use super::{Finding, Findings, Location};
 use crate::format::{Format, decode_all};
 use crate::program::{nearest, read_text};
-use crate::value::{Kind, Value, path};
+use crate::value::fault::line_and_column;
+use crate::value::{Document, Kind, Value, path};
 
 pub struct DefinitionFile {
     path: PathBuf,
     text: String,
     format: Format,
     root: Value,
+    /// For YAML.
+    written: Option<Rc<Written>>,
 }
 
 impl DefinitionFile {
     pub fn open(path: &Path) -> Result<DefinitionFile, Finding> {
+        DefinitionFile::open_with_data(path, None)
+    }
+
+    /// What lies under `data_key` is messages, which may repeat their keys.
+    pub fn open_with_data(path: &Path, data_key: Option<&str>) -> Result<DefinitionFile, Finding> {
         let text = read(path)?;
         // Without a telling extension, YAML reads JSON as well.
         let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
@@ -25,14 +35,24 @@ impl DefinitionFile {
             |line, cause: String| Finding::invalid(cause).at(Location { file: path.display().to_string(), line });
         let (mut documents, _) =
             decode_all(format, text.clone().into_bytes()).map_err(|(line, cause)| invalid(line, cause))?;
-        match documents.len() {
-            0 | 1 => Ok(DefinitionFile { path: path.into(), text, format, root: documents.pop().unwrap_or_default() }),
-            count => Err(invalid(1, format!("the file holds {count} documents, where one is expected"))),
+        if documents.len() > 1 {
+            return Err(invalid(1, format!("the file holds {} documents, where one is expected", documents.len())));
         }
+        // The readers of YAML and TOML refuse a repeated key themselves.
+        let json = is_json.then(|| Document::parse(text.as_bytes()).ok()).flatten();
+        if let Some((key, offset)) = json.and_then(|json| written::repeated_key(&json, 0, data_key)) {
+            let (line, _) = line_and_column(text.as_bytes(), offset);
+            return Err(invalid(line, format!("the key {key} is repeated, and only one of its values could count")));
+        }
+        let written = match format {
+            Format::Yaml => Written::documents(&text).ok_or_else(|| invalid(1, "this is not valid YAML".into()))?.pop(),
+            _ => None,
+        };
+        Ok(DefinitionFile { path: path.into(), text, format, root: documents.pop().unwrap_or_default(), written })
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { file: self, path: Vec::new(), value: self.root.clone() }
+        Node { file: self, path: Vec::new(), written: self.written.clone(), value: self.root.clone() }
     }
 }
 
@@ -45,17 +65,36 @@ pub(super) fn read(path: &Path) -> Result<String, Finding> {
 pub struct Node<'a> {
     file: &'a DefinitionFile,
     path: Vec<Value>,
+    written: Option<Rc<Written>>,
     pub value: Value,
 }
 
 impl<'a> Node<'a> {
     fn child(&self, key: Value, value: Value) -> Node<'a> {
-        Node { file: self.file, path: self.path.iter().cloned().chain([key]).collect(), value }
+        let written = self.written.as_ref().and_then(|written| written.child(&key));
+        Node { file: self.file, path: self.path.iter().cloned().chain([key]).collect(), written, value }
     }
 
-    /// A member that is present and not null.
+    fn scalar(&self) -> Option<&Scalar> {
+        self.written.as_ref()?.scalar()
+    }
+
+    fn member(&self, key: &str) -> Option<Node<'a>> {
+        self.value.get(key).map(|value| self.child(key.into(), value))
+    }
+
+    /// A member that is present and not null. `!text` is null to YAML, but was not meant so.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        self.value.get(key).filter(|value| !value.is_null()).map(|value| self.child(key.into(), value))
+        self.member(key).filter(|member| !member.value.is_null() || member.scalar().is_some_and(|it| it.is_tagged))
+    }
+
+    /// The one member out of `keys`, which hold programs. `null` is a program only where there is no other.
+    pub fn one_program_of(&self, keys: &[&str]) -> Option<Node<'a>> {
+        let mut members = Vec::from_iter(keys.iter().filter_map(|key| self.member(key)));
+        if members.len() > 1 {
+            members.retain(|member| !member.value.is_null() || member.scalar().is_some_and(|it| it.text.is_empty()));
+        }
+        members.pop().filter(|_| members.is_empty())
     }
 
     pub fn require(&self, key: &str) -> Result<Node<'a>, Finding> {
@@ -83,8 +122,34 @@ impl<'a> Node<'a> {
         self.expect(Kind::Array).map(Node::children)
     }
 
+    /// A string, or what YAML took for a number, such as `.inf` or `007`.
     pub fn text(&self) -> Result<String, Finding> {
-        Ok(self.expect(Kind::String)?.value.as_str().unwrap_or_default().into_owned())
+        let is_text = |scalar: &Scalar| scalar.is_tagged || self.value.kind() == Kind::Number;
+        if !self.scalar().is_some_and(is_text) {
+            self.expect(Kind::String)?;
+        }
+        self.as_written()
+    }
+
+    /// A scalar as it is spelt, whatever type the format gives it. Anything else as JSON.
+    pub fn as_written(&self) -> Result<String, Finding> {
+        let refuse = |cause: &str, help: &str| Err(self.invalid(cause).with_help(help.to_owned()));
+        match (self.scalar(), self.value.as_str()) {
+            (Some(scalar), _) if scalar.is_tagged => refuse(
+                "YAML takes a leading `!` for a tag, and drops it",
+                "jq negates with `| not`, as in `.deleted | not`; text that starts with `!` goes in quotes",
+            ),
+            (Some(scalar), _) if scalar.is_cut => {
+                refuse("inside { }, YAML ends this text at its first comma", "put it in quotes")
+            }
+            (Some(scalar), _) if scalar.is_missing() => refuse(
+                &format!("`{}` has no value", self.key()),
+                "YAML takes `#` for the start of a comment; such text, or empty text, goes in quotes",
+            ),
+            (_, Some(text)) => Ok(text.into_owned()),
+            (Some(scalar), _) => Ok(scalar.text.clone()),
+            _ => Ok(self.value.to_string()),
+        }
     }
 
     /// The text of a member, if it has any.
@@ -92,16 +157,31 @@ impl<'a> Node<'a> {
         self.get(key)?.text().ok()
     }
 
-    /// A program. YAML may have taken `true` for a boolean, and a list is a list of paths.
+    /// A program as written. Under `project`, a list is a list of paths.
     pub fn program(&self) -> Result<String, Finding> {
-        let paths = (self.key() == "project").then(|| self.list().ok()).flatten();
-        match (self.value.kind(), paths) {
-            (_, Some(paths)) => Ok(paths.iter().map(Node::text).collect::<Result<Vec<_>, _>>()?.join(", ")),
-            (Kind::Bool | Kind::Number, _) => Ok(self.value.to_string()),
-            _ => self.text().map_err(|finding| {
-                finding.with_help("put the program in quotes, since YAML reads { } and [ ] itself".to_owned())
-            }),
+        if self.key() == "project" && self.value.kind() == Kind::Array {
+            let paths = self.children().iter().map(Node::program).collect::<Result<Vec<_>, _>>()?;
+            // A comment runs to the end of its line, and must not take the later paths with it.
+            return Ok(paths.join(if paths.iter().any(|path| path.contains('#')) { "\n, " } else { ", " }));
+        } else if self.value.is_container() {
+            let help = "put the program in quotes, since YAML reads { } and [ ] itself";
+            return self.text().map_err(|finding| finding.with_help(help.to_owned()));
         }
+        let text = self.as_written()?;
+        Ok(match self.scalar() {
+            _ if self.value.kind() == Kind::Bool => self.value.to_string(),
+            Some(scalar) if scalar.program() != scalar.text => scalar.program(),
+            _ => text,
+        })
+    }
+
+    /// A program in the file of another system, which would run what YAML makes of it.
+    pub fn foreign_program(&self) -> Result<String, Finding> {
+        if self.scalar().is_some_and(|scalar| scalar.program() != scalar.text) {
+            let cause = "YAML joins these lines, so a `#` comment swallows the code after it";
+            return Err(self.invalid(cause).with_help("keep the lines apart with a `|` block".to_owned()));
+        }
+        self.program()
     }
 
     /// A path that is written relative to the file.

@@ -11,6 +11,7 @@ mod kpow;
 mod nervix;
 mod pipeline;
 mod recipe;
+mod written;
 
 use std::path::{Path, PathBuf};
 
@@ -47,7 +48,8 @@ impl Target {
 pub struct Request {
     pub target: Option<Target>,
     pub options: program::Options,
-    pub stage: Option<String>,
+    /// The stages to build, or none for all.
+    pub stages: Vec<String>,
     pub skip: Vec<String>,
     pub emit: bool,
     /// Whether the user chose an output format, which then stands in for a codec's own.
@@ -103,14 +105,18 @@ impl Pipeline {
             pipeline.findings.push(Finding::invalid("--emit is for Nervix codecs, which are in .nspl files"));
         }
         let root = file.root();
-        if azure::is_definition(&root) {
+        if pipeline::is_definition(&root) {
+            pipeline::read(&root, request, &mut pipeline);
+        } else if azure::is_definition(&root) {
             pipeline.claim(Target::Azure, path);
             azure::read(&root, request, &mut pipeline);
         } else if conductor::is_definition(&root) {
             pipeline.claim(Target::Conductor, path);
             conductor::read(&root, request, &mut pipeline);
-        } else {
-            pipeline::read(&root, request, &mut pipeline);
+        } else if root.report_slips(&["stages"], &mut pipeline.findings) {
+            let kinds = "a jstage pipeline has a list of `stages`; the others are an Azure stage or pipeline, a Conductor task or workflow, and .nspl";
+            let unknown = root.invalid("this is not a definition that jstage knows").with_help(kinds.to_owned());
+            pipeline.findings.push(unknown);
         }
         pipeline.apply_to_ends(request);
         pipeline
@@ -163,13 +169,13 @@ impl Pipeline {
 impl Request {
     /// Whether a stage with these names is to be built, by `--stage` and `--skip`.
     fn includes(&self, names: &[&str]) -> bool {
-        self.stage.as_deref().is_none_or(|wanted| names.contains(&wanted))
-            && !self.skip.iter().any(|name| names.contains(&name.as_str()))
+        let is_among = |list: &[String]| list.iter().any(|name| names.contains(&name.as_str()));
+        (self.stages.is_empty() || is_among(&self.stages)) && !is_among(&self.skip)
     }
 
     /// Reports each name in `--stage` and `--skip` that the file does not have.
     fn check_names(&self, known: &[&str], location: Location, findings: &mut Findings) {
-        for name in self.stage.iter().chain(&self.skip).filter(|name| !known.contains(&name.as_str())) {
+        for name in self.stages.iter().chain(&self.skip).filter(|name| !known.contains(&name.as_str())) {
             let help = nearest(name, known.iter().copied())
                 .map_or_else(|| format!("it has: {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"));
             findings
@@ -189,7 +195,7 @@ impl Request {
         match names.len() {
             _ if self.checked_files.is_some() => return chosen,
             1 => return chosen,
-            0 if self.stage.is_some() => {}
+            0 if self.stages.iter().any(|name| !self.skip.contains(name)) => {}
             0 => findings.push(Finding::invalid(format!("there is no {what} to run")).at(location)),
             _ => findings.push(
                 Finding::invalid(format!("there is more than one {what}"))

@@ -6,19 +6,17 @@ use crate::value::{Kind, Number};
 
 const STAGE_KEYS: [&str; 9] = ["filter", "transform", "split", "project", "name", "at", "into", "batch", "schema"];
 
+pub fn is_definition(root: &Node) -> bool {
+    root.get("stages").is_some_and(|stages| stages.value.kind() == Kind::Array)
+}
+
 pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
     let findings = &mut pipeline.findings;
-    let Some(stages) = root.get("stages") else {
-        if root.report_slips(&["stages"], findings) {
-            let kinds = "a jstage pipeline has `stages`; the others are an Azure stage or pipeline, a Conductor task or workflow, and .nspl";
-            findings.push(root.invalid("this is not a definition that jstage knows").with_help(kinds.to_owned()));
-        }
-        return;
-    };
     root.allow_only(&["stages"], findings);
-    let nodes = stages
-        .list()
-        .and_then(|nodes| if nodes.is_empty() { Err(stages.invalid("there are no stages")) } else { Ok(nodes) });
+    let nodes = root.require("stages").and_then(|stages| match stages.children() {
+        nodes if nodes.is_empty() => Err(stages.invalid("there are no stages")),
+        nodes => Ok(nodes),
+    });
     let mut recipes = Vec::<Recipe>::new();
     for (position, node) in findings.take(nodes).into_iter().flatten().enumerate() {
         let recipe = if node.allow_only(&STAGE_KEYS, findings) { findings.take(recipe(&node, position)) } else { None };
@@ -38,8 +36,9 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
 
 fn recipe(node: &Node, position: usize) -> Result<Recipe, Finding> {
     node.expect(Kind::Object)?;
-    let programs = Vec::from_iter(Mode::ALL.into_iter().filter_map(|mode| Some((mode, node.get(mode.name())?))));
-    let [(mode, program)] = &programs[..] else {
+    let program = node.one_program_of(&Mode::ALL.map(Mode::name));
+    let mode = program.as_ref().and_then(|program| Mode::ALL.into_iter().find(|mode| mode.name() == program.key()));
+    let Some((mode, program)) = mode.zip(program) else {
         return Err(node.invalid("a stage has exactly one of filter, transform, split and project"));
     };
     let text = |key: &str| node.get(key).map(|member| member.text()).transpose();
@@ -54,6 +53,6 @@ fn recipe(node: &Node, position: usize) -> Result<Recipe, Finding> {
         batch: batch.transpose()?,
         schema: text("schema")?.map(|schema| SchemaName::new(node.resolve(&schema))),
         location: Some(program.location()),
-        ..Recipe::new(*mode, program.program()?)
+        ..Recipe::new(mode, program.program()?)
     })
 }

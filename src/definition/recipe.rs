@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{DefinitionFile, Finding, Location, Pipeline, Request, Target, azure, conductor, kpow, nervix};
 use crate::program::Program;
-use crate::program::syntax::Problem;
+use crate::program::syntax::{self, Form, Problem};
 use crate::stage::{Batch, Engine, JsonSchema, Mode, Place, Projection, Stage, Validator, to_serde};
 
 #[derive(Clone)]
@@ -19,6 +19,9 @@ pub struct Recipe {
     pub location: Option<Location>,
     /// Whether the program's lines are the file's, from `location` on.
     pub is_verbatim: bool,
+    /// Whether a program with nothing to run means `.`. If not it is refused, since a file that was cut short
+    /// would let everything through.
+    pub may_be_empty: bool,
 }
 
 /// `FILE` or `FILE#NAME`.
@@ -70,6 +73,7 @@ impl Recipe {
             schema: None,
             location: None,
             is_verbatim: false,
+            may_be_empty: false,
         }
     }
 
@@ -77,6 +81,19 @@ impl Recipe {
     pub(super) fn claim(&self, finding: Finding) -> Finding {
         let finding = finding.at(self.location.clone());
         if self.name == self.mode.name() { finding } else { finding.in_stage(&self.name) }
+    }
+
+    fn emptiness(&self) -> Option<Problem> {
+        let source = syntax::parse(&self.program).ok().filter(|_| !self.may_be_empty)?;
+        let has_no_body =
+            |part: &syntax::Expression| matches!(&part.form, Form::Define { body, .. } if body.span.is_empty());
+        let message = match source.body.descendants().any(has_no_body) {
+            true => "the program ends with a definition, and has nothing to run after it",
+            false if source.body.span.is_empty() => "the program is empty",
+            false => return None,
+        };
+        let end = self.program.trim_end().len();
+        Some(Problem::new(message, end..end).with_help("to pass every message unchanged, write `.`"))
     }
 
     fn misfit(&self, target: Option<Target>) -> Option<&'static str> {
@@ -155,6 +172,7 @@ impl Pipeline {
         let start = recipe.location.clone().filter(|_| recipe.is_verbatim);
         let refuse =
             |problem| recipe.claim(Finding::refused(problem, &recipe.program).at_line_of_program(start.clone()));
+        let engine = engine.and_then(|engine| recipe.emptiness().map_or(Ok(engine), |problem| Err(vec![problem])));
         let engine = engine.map_err(|problems| self.findings.extend(problems.into_iter().map(refuse))).ok()?;
         Some(Stage::new(&recipe.name, mode, &recipe.program, engine))
     }

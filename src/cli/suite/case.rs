@@ -39,6 +39,7 @@ const OPTIONS: [&str; 19] = [
     "argjson",
 ];
 const FILE_OPTIONS: [&str; 4] = ["schema", "library_path", "slurpfile", "rawfile"];
+const VARIABLES: [&str; 4] = ["arg", "argjson", "slurpfile", "rawfile"];
 
 pub struct Case {
     pub name: String,
@@ -129,29 +130,33 @@ fn file(node: &Node, key: &str, files: &mut Vec<PathBuf>) -> Result<Option<PathB
 }
 
 fn command_line(node: &Node, files: &mut Vec<PathBuf>) -> Result<Vec<OsString>, Finding> {
-    let commands = Vec::from_iter(COMMANDS.iter().filter_map(|command| node.get(command)));
-    let [command] = &commands[..] else {
+    let Some(command) = node.one_program_of(&COMMANDS) else {
         return Err(node.invalid("a case has exactly one of filter, transform, split, project and run"));
     };
     // Results are compared as values, whatever format a codec would emit them in.
     let mut words = Vec::from_iter(["jstage", &command.key(), "--to=json", "--color=never"].map(OsString::from));
     for option in OPTIONS.iter().chain(&FILE_OPTIONS).filter_map(|key| node.get(key)) {
         let (key, flag) = (option.key(), format!("--{}", option.key().replace('_', "-")));
-        let mut word = |value: &Node| -> OsString {
-            let text = value.text().ok().filter(|_| key != "argjson").unwrap_or_else(|| value.value.to_string());
-            if FILE_OPTIONS.contains(&key.as_str()) {
-                files.push_mut(node.resolve(&text)).clone().into()
-            } else {
-                text.into()
-            }
+        let mut word = |value: &Node| -> Result<OsString, Finding> {
+            let text = if key == "argjson" { value.value.to_string() } else { value.as_written()? };
+            let is_file = FILE_OPTIONS.contains(&key.as_str());
+            Ok(if is_file { files.push_mut(node.resolve(&text)).clone().into() } else { text.into() })
         };
+        // Attached to its option, a value that the option does not take cannot pass for the program.
+        let attached = |value: OsString| OsString::from_iter([format!("{flag}=").into(), value]);
         match option.value.kind() {
+            _ if VARIABLES.contains(&key.as_str()) => {
+                for value in option.expect(Kind::Object)?.children() {
+                    words.extend([flag.clone().into(), value.key().into(), word(&value)?]);
+                }
+            }
             Kind::Bool => words.extend(option.value.is_truthy().then(|| flag.into())),
-            Kind::Object => words.extend(
-                option.children().iter().flat_map(|value| [flag.clone().into(), value.key().into(), word(value)]),
-            ),
-            Kind::Array => words.extend(option.children().iter().flat_map(|value| [flag.clone().into(), word(value)])),
-            _ => words.extend([flag.into(), word(&option)]),
+            Kind::Array => {
+                for value in option.children() {
+                    words.push(attached(word(&value)?));
+                }
+            }
+            _ => words.push(attached(word(&option)?)),
         }
     }
     let subject = if command.key() == "run" {

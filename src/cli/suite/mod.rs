@@ -59,7 +59,7 @@ pub fn test(TestArguments { suites: paths, junit, display }: TestArguments) -> R
 }
 
 fn read(path: &Path, findings: &mut Findings) -> Vec<Case> {
-    let Some(file) = findings.take(DefinitionFile::open(path)) else { return Vec::new() };
+    let Some(file) = findings.take(DefinitionFile::open_with_data(path, Some("input"))) else { return Vec::new() };
     let root = file.root();
     let nodes =
         if root.value.count().unwrap_or(0) == 0 { Err(root.invalid("the suite has no cases")) } else { root.list() };

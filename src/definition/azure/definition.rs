@@ -57,7 +57,7 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
     if found.is_empty() {
         stages.push(Named { names: vec![root.text_of("displayName").unwrap_or("stage".into())], node: root.clone() });
         all_names.extend(stages[0].names.clone());
-    } else if found.len() > 1 && request.checked_files.is_none() && request.stage.is_none() {
+    } else if found.len() > 1 && request.checked_files.is_none() && request.stages.is_empty() {
         let names = Vec::from_iter(found.iter().flat_map(members).map(|stage| stage.names[0].clone()));
         return findings.push(
             root.invalid("there is more than one pipeline")
@@ -68,10 +68,10 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
         node.report_slips(&["enabled", "input", "stages", "description"], findings);
         all_names.extend(members(node).into_iter().flat_map(|stage| stage.names));
         let chain = findings.take(chain(node)).unwrap_or_default();
-        let is_whole = request.checked_files.is_some() || request.stage.is_some();
+        let is_whole = request.checked_files.is_some() || !request.stages.is_empty();
         for unreached in members(node)
             .iter()
-            .filter(|stage| !chain.is_empty() && !chain.contains(&stage.names[0]) && request.stage.is_none())
+            .filter(|stage| !chain.is_empty() && !chain.contains(&stage.names[0]) && request.stages.is_empty())
         {
             findings.push(
                 Finding::note("no `next` leads to this stage, so it never runs")
@@ -125,7 +125,7 @@ fn check_partitioning(pipeline: &Node, options: &Options, findings: &mut Finding
     let Some(node) = pipeline.get("input").and_then(|input| input.get("partitionStrategy")?.get("expression")) else {
         return;
     };
-    let Some(text) = findings.take(node.program()) else { return };
+    let Some(text) = findings.take(node.foreign_program()) else { return };
     let problems = super::compile(&text, options).err().into_iter().flatten();
     findings.extend(problems.map(|problem| Finding::refused(problem, &text).at(node.location()).in_stage("input")));
 }
@@ -158,7 +158,7 @@ fn add(Named { node, names }: &Named, request: &Request, pipeline: &mut Pipeline
                 return Err(program.invalid("`query` and `expression` differ: keep one of them"));
             }
             let mode = if kind == "filter" { Mode::Filter } else { Mode::Transform };
-            pipeline.add(recipe(mode, program.program()?, &program), request);
+            pipeline.add(recipe(mode, program.foreign_program()?, &program), request);
         }
         Some(("processor", kind)) if NEED_A_SERVICE.contains(&kind) && request.checked_files.is_some() => {
             pipeline.findings.push(

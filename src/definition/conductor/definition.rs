@@ -99,7 +99,7 @@ fn add(node: &Node, name: &str, request: &Request, pipeline: &mut Pipeline) -> R
     pipeline.findings.extend(unsupported);
     pipeline.reads_no_input = texts.iter().all(|(_, text)| placeholders::find(text).is_empty());
 
-    let text = expression.text()?;
+    let text = expression.text().and_then(|_| expression.foreign_program())?;
     let is_fixed = placeholders::find(&text).is_empty();
     let recipe = Recipe {
         name: name.into(),

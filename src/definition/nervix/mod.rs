@@ -55,10 +55,9 @@ pub fn open_schema(path: &Path, name: Option<&str>) -> Result<Schema, Finding> {
 pub fn read(path: &Path, request: &Request, pipeline: &mut Pipeline) {
     let Some(Statements { schemas, codecs, faults }) = pipeline.findings.take(open(path)) else { return };
     pipeline.findings.extend(faults);
-    let is_asked_for =
-        |codec: &CodecStatement| request.stage.as_ref().is_some_and(|name| codec.name.eq_ignore_ascii_case(name));
-    let stage = request.stage.as_ref().map(|name| name.to_lowercase());
-    let request = &Request { stage, ..request.clone() };
+    let is_asked_for = |codec: &CodecStatement| request.stages.iter().any(|name| codec.name.eq_ignore_ascii_case(name));
+    let stages = request.stages.iter().map(|name| name.to_lowercase()).collect();
+    let request = &Request { stages, ..request.clone() };
     let candidates =
         codecs.iter().filter(|codec| codec.ingestion.is_some() || codec.emitting.is_some() || is_asked_for(codec));
     let start = Location { file: path.display().to_string(), line: 1 };
