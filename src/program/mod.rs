@@ -39,9 +39,18 @@ pub struct Options {
     pub trace: bool,
     /// Whether results will be YAML, so that an edited value must keep its tag.
     pub keeps_tags: bool,
+    /// Whether the program is bound for another system, which lacks the builtins that jstage adds to jq's.
+    pub is_for_target: bool,
 }
 
+/// The builtins that jq lacks.
+const ADDITIONS: [&str; 4] = ["count_by", "mean", "median", "percentile"];
+
 impl Options {
+    fn lacks(&self, name: &str) -> bool {
+        self.is_for_target && ADDITIONS.contains(&name)
+    }
+
     fn extra_definition(&self, name: &str, arity: usize) -> Option<&Definition> {
         self.extra_definitions.iter().find(|definition| definition.name == name && definition.parameters.len() == arity)
     }
@@ -51,14 +60,21 @@ impl Options {
 pub struct Program {
     pub source: Source,
     term: Term,
+    files: Vec<PathBuf>,
 }
 
 impl Program {
     pub fn compile(text: &str, options: &Options) -> Result<Program, Vec<Problem>> {
         let source = syntax::parse(text).map_err(|problem| vec![problem])?;
         let imports = modules::load(&source.imports, &options.folder, &options.library, &mut Vec::new());
-        let term = resolve::resolve(text, &source, &imports.map_err(|problem| vec![problem])?, options)?;
-        Ok(Program { source, term })
+        let imports = imports.map_err(|problem| vec![problem])?;
+        let term = resolve::resolve(text, &source, &imports, options)?;
+        Ok(Program { source, term, files: modules::files(&imports) })
+    }
+
+    /// Every module and data file that the program imports, directly or not.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Code that may leave anything in place of its input.

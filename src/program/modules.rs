@@ -15,6 +15,7 @@ pub struct Module {
 }
 
 pub struct Loaded {
+    path: PathBuf,
     pub alias: Option<String>,
     pub contents: Contents,
 }
@@ -58,11 +59,23 @@ pub fn load(
         } else if open.contains(&path) {
             return Err(refuse(format!("module \"{}\" imports itself", import.path)));
         } else {
-            Contents::Module(Box::new(Module::new(path, text, library, open)?))
+            Contents::Module(Box::new(Module::new(path.clone(), text, library, open)?))
         };
-        Ok(Loaded { alias: import.alias.clone(), contents })
+        Ok(Loaded { path, alias: import.alias.clone(), contents })
     };
     imports.iter().map(load_one).collect()
+}
+
+/// The files that `imports` were read from, with those that they import.
+pub fn files(imports: &[Loaded]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for Loaded { path, contents, .. } in imports {
+        paths.push(path.clone());
+        if let Contents::Module(module) = contents {
+            paths.extend(files(&module.imports));
+        }
+    }
+    paths
 }
 
 fn find(name: &str, extension: &str, folders: &[PathBuf]) -> Result<PathBuf, String> {

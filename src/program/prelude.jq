@@ -73,6 +73,7 @@ def group_by(f): _group_by(_keys_by(f));
 def unique_by(f): _unique_by(_keys_by(f));
 def min_by(f): _min_by(_keys_by(f));
 def max_by(f): _max_by(_keys_by(f));
+def count_by(f): map(f) | _count_keys;
 def flatten: flatten(infinite);
 def index($part): indices($part)[0];
 def rindex($part): indices($part)[-1:][0];

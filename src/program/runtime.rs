@@ -3,16 +3,13 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::builtins::Patterns;
 use super::memory::MemoryGauge;
-use crate::value::{Cause, Error, Result, Value};
-
-/// The stack of a thread that runs programs. Only the part that is used takes memory.
-pub const STACK_SIZE: usize = 256 << 20;
-/// What a recursion must leave, since the deepest call may still print a value of the deepest nesting.
-const STACK_RESERVE: usize = 16 << 20;
+pub use crate::value::budget::STACK_SIZE;
+use crate::value::budget::{self, Watch};
+use crate::value::{Cause, Result, Value};
 
 const TICKS_PER_CHECK: u64 = 32;
 const TICKS_PER_MEMORY_CHECK: u64 = 8 * TICKS_PER_CHECK;
@@ -43,7 +40,7 @@ pub struct Runtime {
     pub(super) patterns: RefCell<Patterns>,
     cancelled: Arc<AtomicBool>,
     timeout: Option<Duration>,
-    deadline: Cell<Option<Instant>>,
+    watch: Cell<Watch>,
     memory: RefCell<MemoryGauge>,
     /// Since the last check before the message began.
     ticks: Cell<u64>,
@@ -59,9 +56,18 @@ impl Runtime {
     pub fn start_message(&self) {
         // The part of a round carries over, so that a run of short messages is checked too.
         self.ticks.set(self.ticks.get() % TICKS_PER_CHECK);
-        if let Some(timeout) = self.timeout {
-            self.deadline.set(Instant::now().checked_add(timeout));
-        }
+        self.watch.set(Watch::starting(self.timeout));
+        self.resume();
+    }
+
+    /// Holds operations on values to this message's limits again, after another program may have had the thread.
+    #[inline]
+    pub(super) fn resume(&self) {
+        self.watch.get().impose();
+    }
+
+    pub(super) fn has_timeout(&self) -> bool {
+        self.timeout.is_some()
     }
 
     /// Called by everything that loops, so that no program outlasts its timeout, the memory or the run.
@@ -73,27 +79,28 @@ impl Runtime {
 
     #[cold]
     fn check(&self) -> Result<()> {
-        match (self.deadline.get(), self.timeout) {
-            _ if self.cancelled.load(Ordering::Relaxed) => Err(Cause::Cancelled.into()),
-            (Some(deadline), Some(timeout)) if Instant::now() > deadline => {
-                Err(Error::limit(format!("the program ran for longer than --timeout {}", timeout.as_secs_f64())))
-            }
-            _ if self.ticks.get().is_multiple_of(TICKS_PER_MEMORY_CHECK) => {
-                self.memory.borrow_mut().check(self.ticks.get() == TICKS_PER_MEMORY_CHECK)
-            }
-            _ => Ok(()),
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Cause::Cancelled.into());
         }
+        self.watch.get().check_time()?;
+        if self.ticks.get().is_multiple_of(TICKS_PER_MEMORY_CHECK) {
+            self.memory.borrow_mut().check(self.ticks.get() == TICKS_PER_MEMORY_CHECK)?;
+        }
+        Ok(())
     }
 
     /// Called on each step of a recursion.
     #[inline]
     pub fn enter(&self) -> Result<()> {
-        if stacker::remaining_stack().is_some_and(|remaining| remaining < STACK_RESERVE) {
-            return Err(Error::limit(format!(
-                "the recursion is deeper than the limit of {} MB of stack",
-                STACK_SIZE >> 20
-            )));
-        }
+        budget::check_stack(0)?;
+        self.tick()
+    }
+
+    /// [`Runtime::enter`] for a function that takes filters, on jaq-core. Each filter holds the bindings of its
+    /// caller, and so those before, even through tail calls. jaq-core drops that chain by a recursion.
+    pub fn enter_with_filters(&self, chained_bindings: usize) -> Result<()> {
+        const STACK_PER_BINDING: usize = if cfg!(debug_assertions) { 512 } else { 128 };
+        budget::check_stack(chained_bindings * STACK_PER_BINDING)?;
         self.tick()
     }
 }

@@ -133,6 +133,12 @@ pub struct Routine {
     pub body: Term,
 }
 
+impl Routine {
+    pub fn takes_closures(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.is_closure)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub id: Id,

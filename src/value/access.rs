@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use bstr::ByteSlice;
-
-use super::{Array, Document, Error, Kind, Number, Object, Result, Tag, Value, count_characters, push_with};
+use super::string::offset_of_character;
+use super::{Array, Document, Error, Kind, Number, Object, Result, Tag, Value, budget, count_characters, push_with};
 
 /// The values in an array or an object. It owns its source, as jaq-core's iterators must.
 #[derive(Clone)]
@@ -24,7 +23,7 @@ impl Iterator for Elements {
             Elements::Span(document, nodes) => next_node(document, nodes).map(|node| document.value(node)),
             Elements::Array(array, position) => {
                 *position += 1;
-                array.elements.get(*position - 1).cloned()
+                array.elements.at(*position - 1)
             }
             Elements::Object(object, position) => object.advance(position).map(|(_, value)| value.clone()),
         }
@@ -182,7 +181,7 @@ impl Value {
             Value::Span(Tag::Array | Tag::SpacedArray, node, document) => {
                 document.element(*node, position).map(|element| document.value(element))
             }
-            Value::Array(array) => array.elements.get(position).cloned(),
+            Value::Array(array) => array.elements.at(position),
             _ => None,
         }
     }
@@ -193,7 +192,7 @@ impl Value {
             (Kind::Object, Kind::String) => key.as_bytes().and_then(|name| self.get(name)),
             (Kind::Array, Kind::Number) => key.as_index().and_then(|index| self.at(index)),
             (Kind::Array | Kind::String, Kind::Object) => return self.slice(key),
-            (Kind::Array, Kind::Array) => return Ok(self.positions_of(key)),
+            (Kind::Array, Kind::Array) => return self.positions_of(key),
             _ if let Value::Tracked(tracked) = self => return tracked.index(key),
             (Kind::Null, Kind::String | Kind::Number | Kind::Object) => None,
             _ => return Err(self.cannot_index(key)),
@@ -246,14 +245,14 @@ impl Value {
         if let Some(text) = self.as_bytes() {
             let length = count_characters(&text);
             let range = bounds.slice_range(length)?;
+            budget::claim(text.len())?;
             if length == text.len() {
                 return Ok(Value::from_utf8(&text[range]));
             }
-            let offset = |count| text.char_indices().nth(count).map_or(text.len(), |(start, ..)| start);
-            return Ok(Value::from_utf8(&text[offset(range.start)..offset(range.end)]));
+            let rest = &text[offset_of_character(&text, range.start)..];
+            return Ok(Value::from_utf8(&rest[..offset_of_character(rest, range.len())]));
         }
-        let range = bounds.slice_range(self.count().unwrap_or_default())?;
-        Ok(range.filter_map(|position| self.at(position as i64)).collect())
+        Ok(self.slice_of_array(bounds.slice_range(self.count().unwrap_or_default())?))
     }
 
     /// The positions that this `{start, end}` object selects out of `length`.
@@ -270,12 +269,16 @@ impl Value {
     }
 
     /// Where the elements of `part` stand in a row in this array.
-    fn positions_of(&self, part: &Value) -> Value {
-        let [whole, part] = [self, part].map(|array| Vec::from_iter(array.elements().into_iter().flatten()));
+    fn positions_of(&self, part: &Value) -> Result<Value> {
+        self.claim(4 * size_of::<Value>()).and_then(|()| part.claim(2 * size_of::<Value>()))?;
+        let [whole, part] = [self, part].map(|array| array.elements().map(Elements::into_vec).unwrap_or_default());
         if part.is_empty() {
-            return Vec::new().into();
+            return Ok(Vec::new().into());
         }
-        let windows = whole.windows(part.len()).enumerate();
-        windows.filter(|(_, window)| *window == part).map(|(position, _)| Value::from(position)).collect()
+        let is_part = |window: &[Value]| {
+            window.iter().zip(&part).inspect(|_| budget::step_or_unwind()).all(|(found, wanted)| found == wanted)
+        };
+        let found = whole.windows(part.len()).enumerate().filter(|(_, window)| is_part(window));
+        budget::interruptible(|| found.map(|(position, _)| Value::from(position)).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
-use super::{Array, Error, Kind, MAX_STRING_LENGTH, Number, Result, Tag, Value, descend, push_with};
+use super::{Error, Kind, MAX_STRING_LENGTH, Number, Result, Tag, Value, budget, count_characters, descend, push_with};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -103,18 +103,16 @@ impl Arithmetic {
             (Arithmetic::Add, _, Kind::Null) => {}
             (Arithmetic::Add, Kind::Null, _) => left = right.clone(),
             (Arithmetic::Add, Kind::String, Kind::String) => left.append_text(&right.as_bytes().unwrap_or_default())?,
-            (Arithmetic::Add, Kind::Array, Kind::Array) => {
-                if let (Some(elements), Some(more)) = (left.array_mut(), right.elements()) {
-                    Array::reserve(elements, right.count().unwrap_or_default())?;
-                    elements.extend(more);
-                }
-            }
+            (Arithmetic::Add, Kind::Array, Kind::Array) => left.append_elements(right)?,
             (Arithmetic::Add, Kind::Object, Kind::Object) => merge(&mut left, right, false)?,
             (Arithmetic::Multiply, Kind::Object, Kind::Object) => merge(&mut left, right, true)?,
-            (Arithmetic::Subtract, Kind::Array, Kind::Array) => left = without(&left, right),
+            (Arithmetic::Subtract, Kind::Array, Kind::Array) => {
+                left.claim(3 * size_of::<Value>()).and_then(|()| right.claim(3 * size_of::<Value>()))?;
+                left = budget::interruptible(|| without(&left, right))?;
+            }
             (Arithmetic::Multiply, Kind::String, Kind::Number) => return repeat(&left, right),
             (Arithmetic::Multiply, Kind::Number, Kind::String) => return repeat(right, &left),
-            (Arithmetic::Divide, Kind::String, Kind::String) => left = split(&left, right),
+            (Arithmetic::Divide, Kind::String, Kind::String) => left = split(&left, right)?,
             _ => return Err(self.mismatch(&left, right)),
         }
         Ok(left)
@@ -175,13 +173,25 @@ impl Value {
         if text.len() + more > MAX_STRING_LENGTH {
             return Err(Error::string_too_long());
         }
+        if text.capacity() - text.len() >= more {
+            return Ok(());
+        }
+        budget::claim(more)?;
         text.try_reserve(more).map_err(Error::out_of_memory)
+    }
+
+    /// A string that a builtin has built, unless it is too long.
+    #[inline]
+    pub fn from_built_text(text: Vec<u8>) -> Result<Value> {
+        if text.len() > MAX_STRING_LENGTH { Err(Error::string_too_long()) } else { Ok(Value::from_utf8_vec(text)) }
     }
 }
 
 fn merge(left: &mut Value, right: &Value, deeply: bool) -> Result<()> {
+    left.claim_for_writing()?;
     let Some(object) = left.object_mut() else { return Ok(()) };
     for (key, value) in right.members().into_iter().flatten() {
+        budget::step()?;
         if deeply
             && value.kind() == Kind::Object
             && let Some(inner) = key.as_bytes().and_then(|name| object.get_mut(&name))
@@ -203,8 +213,12 @@ fn without(left: &Value, right: &Value) -> Value {
         return elements.filter(|element| !unwanted.contains(element)).collect();
     }
     // Comparing every pair would be quadratic.
-    unwanted.sort_unstable_by(Value::sort_order);
+    unwanted.sort_unstable_by(|left, right| {
+        budget::step_or_unwind();
+        left.sort_order(right)
+    });
     let is_unwanted = |element: &Value| {
+        budget::step_or_unwind();
         let position = unwanted.partition_point(|other| other.sort_order(element).is_lt());
         unwanted[position.saturating_sub(1)..].iter().take(2).any(|other| other == element)
     };
@@ -227,20 +241,33 @@ fn repeat(text: &Value, times: &Value) -> Result<Value> {
     Ok(Value::from_utf8_vec(repeated))
 }
 
-fn split(text: &Value, separator: &Value) -> Value {
+fn split(text: &Value, separator: &Value) -> Result<Value> {
     let [text, separator] = [text, separator].map(|string| string.as_bytes().unwrap_or_default());
+    // A piece that is too long to stand inside its value takes up to four times its length.
+    let room_for = |count| {
+        budget::claim_elements(count)
+            .and_then(|()| budget::claim(count * size_of::<Value>() + text.len() + (3 * text.len()).min(64 * count)))?;
+        Ok::<_, Error>(Vec::with_capacity(count))
+    };
+    let mut pieces;
     match &*separator {
-        _ if text.is_empty() => Vec::new().into(),
-        [] => text.char_indices().map(|(start, end, _)| Value::from_utf8(&text[start..end])).collect(),
+        _ if text.is_empty() => pieces = Vec::new(),
+        [] => {
+            pieces = room_for(count_characters(&text))?;
+            pieces.extend(text.char_indices().map(|(start, end, _)| Value::from_utf8(&text[start..end])));
+        }
         [byte] => {
-            let mut pieces = Vec::with_capacity(memchr::memchr_iter(*byte, &text).count() + 1);
+            pieces = room_for(memchr::memchr_iter(*byte, &text).count() + 1)?;
             let mut start = 0;
             for end in memchr::memchr_iter(*byte, &text).chain([text.len()]) {
                 push_with(&mut pieces, || Value::from_utf8(&text[start..end]));
                 start = end + 1;
             }
-            pieces.into()
         }
-        separator => text.split_str(separator).map(Value::from_utf8).collect(),
+        separator => {
+            pieces = if text.len() < 4096 { Vec::new() } else { room_for(text.find_iter(separator).count() + 1)? };
+            pieces.extend(text.split_str(separator).map(Value::from_utf8));
+        }
     }
+    Ok(pieces.into())
 }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::array::Storage;
 use super::{Array, Object, Value};
 
 /// Recursion is quicker, so the first levels are dropped by it.
@@ -12,8 +13,11 @@ thread_local!(static LEVEL: Cell<u32> = const { Cell::new(0) });
 
 impl Drop for Array {
     fn drop(&mut self) {
-        if self.elements.iter().any(Value::holds_values) {
-            recursively(|| self.elements.clear()).unwrap_or_else(|| in_a_loop(std::mem::take(&mut self.elements)));
+        // The whole of a slice is an array of its own, and is dropped as one.
+        if let Storage::Own(elements) = &mut self.elements
+            && elements.iter().any(Value::holds_values)
+        {
+            recursively(|| elements.clear()).unwrap_or_else(|| in_a_loop(std::mem::take(elements)));
         }
     }
 }
@@ -41,9 +45,11 @@ fn recursively(clear: impl FnOnce()) -> Option<()> {
 fn in_a_loop(mut pending: Vec<Value>) {
     while let Some(mut value) = pending.pop() {
         match &mut value {
-            Value::Array(array) => {
-                pending.extend(Rc::get_mut(array).into_iter().flat_map(|array| array.elements.drain(..)))
-            }
+            Value::Array(array) => match Rc::get_mut(array).map(|array| &mut array.elements) {
+                Some(Storage::Own(elements)) => pending.append(elements),
+                Some(Storage::Slice(slice)) => pending.push(std::mem::take(&mut slice.whole)),
+                None => {}
+            },
             Value::Object(object) => {
                 let members = Rc::get_mut(object).into_iter().flat_map(|object| object.members.drain(..));
                 pending.extend(members.map(|(_, member)| member));

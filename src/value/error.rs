@@ -11,6 +11,9 @@ use super::{Kind, Value, print};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The most of a value that an error's text quotes whole, so that the text always fits in memory.
+const LONGEST_QUOTE: usize = 1 << 20;
+
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -70,6 +73,11 @@ impl Error {
     }
 
     #[cold]
+    pub fn array_too_long() -> Error {
+        Error::limit(format!("an array would pass the limit of {} elements", super::MAX_ARRAY_LENGTH))
+    }
+
+    #[cold]
     pub fn out_of_memory<E>(_: E) -> Error {
         Error::limit("out of memory".into())
     }
@@ -119,12 +127,20 @@ impl Error {
     pub fn text(&self, redacted: bool) -> String {
         match &self.0.cause {
             Cause::Thrown(value) if redacted => format!("the program raised an error ({})", value.kind().name()),
-            Cause::Thrown(value) => value.as_str().map_or_else(|| format!("{value} (not a string)"), Cow::into_owned),
+            Cause::Thrown(value) => quote(value) + if value.kind() == Kind::String { "" } else { " (not a string)" },
             Cause::Described(text, operands) => fill(text, operands, redacted),
             Cause::Limit(text) => text.clone(),
             Cause::Halt { .. } => "halted".into(),
             Cause::Cancelled => "interrupted".into(),
         }
+    }
+}
+
+fn quote(value: &Value) -> String {
+    match value.as_str() {
+        Some(text) if text.len() > LONGEST_QUOTE => format!("{}...", &text[..text.floor_char_boundary(LONGEST_QUOTE)]),
+        Some(text) => text.into_owned(),
+        None => print::abbreviated(value.untracked(), LONGEST_QUOTE),
     }
 }
 
@@ -141,8 +157,7 @@ fn fill(mut template: &str, operands: &[Value], redacted: bool) -> String {
             "{json}" | "{text}" if redacted => format!("<{kind}>"),
             "{}" if !redacted => format!("{kind} ({})", print::abbreviated(operand, 29)),
             "{json}" => print::abbreviated(operand, 29),
-            "{text}" if operand.kind() == Kind::String => operand.as_str().unwrap_or_default().into_owned(),
-            "{text}" => operand.to_string(),
+            "{text}" => quote(operand),
             _ => kind.into(),
         };
     }

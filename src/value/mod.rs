@@ -6,6 +6,7 @@
 mod access;
 mod arithmetic;
 mod array;
+pub mod budget;
 mod builder;
 mod dismantle;
 mod document;
@@ -13,6 +14,7 @@ mod error;
 pub mod fault;
 pub mod index;
 mod lookup;
+mod measure;
 mod number;
 mod object;
 mod order;
@@ -256,7 +258,7 @@ impl From<String> for Value {
 impl From<Vec<Value>> for Value {
     #[inline]
     fn from(elements: Vec<Value>) -> Value {
-        Value::Array(Rc::new(Array { elements, spelling: None }))
+        Value::Array(Rc::new(elements.into()))
     }
 }
 

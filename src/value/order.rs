@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::number::{compare_decimals, fits_a_float};
 use super::string::{compare_bytes, same_bytes};
-use super::{Kind, Number, Tag, Value, descend};
+use super::{Kind, Number, Result, Tag, Value, budget, descend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -17,6 +17,16 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// [`Comparison::holds`] within the limits of the message, which two containers can pass.
+    #[inline(always)]
+    pub fn test(self, left: &Value, right: &Value) -> Result<bool> {
+        #[inline(never)]
+        fn of_containers(comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
+            budget::interruptible(|| comparison.holds(left, right))
+        }
+        if right.is_container() { of_containers(self, left, right) } else { Ok(self.holds(left, right)) }
+    }
+
     #[inline(always)]
     pub fn holds(self, left: &Value, right: &Value) -> bool {
         match self {
@@ -104,10 +114,13 @@ impl PartialEq for Value {
 }
 
 fn same_contents(left: &Value, right: &Value) -> bool {
-    let is_in_right = |(key, value): (Value, Value)| key.as_bytes().and_then(|name| right.get(name)) == Some(value);
+    let is_in_right = |(key, value): (Value, Value)| {
+        budget::step_or_unwind();
+        key.as_bytes().and_then(|name| right.get(name)) == Some(value)
+    };
     left.count() == right.count()
         && match (left.elements(), right.elements()) {
-            (Some(left), Some(right)) => left.eq(right),
+            (Some(left), Some(right)) => left.inspect(|_| budget::step_or_unwind()).eq(right),
             _ => left.members().into_iter().flatten().all(is_in_right),
         }
 }
@@ -152,6 +165,7 @@ fn order_in_turn<V: std::borrow::Borrow<Value>>(
 ) -> Ordering {
     let (mut left, mut right) = (left.into_iter(), right.into_iter());
     loop {
+        budget::step_or_unwind();
         match (left.next(), right.next()) {
             (Some(left), Some(right)) => match order(left.borrow(), right.borrow(), purpose) {
                 Ordering::Equal => {}

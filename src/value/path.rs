@@ -1,6 +1,6 @@
 //! Writing inside values: jq's `setpath`, `delpaths` and `|=`, all made of one step that edits a child.
 
-use super::{Array, Error, Kind, MAX_ARRAY_LENGTH, Object, Result, Value, descend};
+use super::{Array, Error, Kind, MAX_ARRAY_LENGTH, Object, Result, Value, budget, descend};
 
 /// What an edit did with the value that it was given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,7 @@ pub fn edit_child<E: From<Error>>(
     key: &Value,
     edit: impl FnOnce(&mut Value) -> Result<Edited, E>,
 ) -> Result<Edited, E> {
+    parent.claim_for_writing()?;
     let mut absent = Value::Null;
     if let Some(name) = key.as_bytes()
         && let Some(object) = parent.object_mut()
@@ -61,6 +62,7 @@ pub fn edit_children<E: From<Error>>(
     parent: &mut Value,
     mut edit: impl FnMut(&mut Value) -> Result<Edited, E>,
 ) -> Result<Edited, E> {
+    budget::step().and_then(|()| parent.claim_for_writing())?;
     let mut outcome = Ok(Edited::Kept);
     let keep = |child: &mut Value| {
         if outcome.is_err() {
@@ -102,6 +104,8 @@ fn write_child(parent: &mut Value, key: &Value, child: Value) -> Result<()> {
     let Some(elements) = parent.array_mut() else { return Err(parent.cannot_index(key)) };
     if key.kind() == Kind::Object {
         let range = key.slice_range(elements.len())?;
+        Array::reserve(elements, child.count().unwrap_or_default().saturating_sub(range.len()))?;
+        child.claim(2 * size_of::<Value>())?;
         let replacement = child.elements();
         elements.splice(
             range,
@@ -122,6 +126,7 @@ fn write_child(parent: &mut Value, key: &Value, child: Value) -> Result<()> {
 
 /// Removes several children at once, so that each index means what it meant before any removal.
 fn remove_children(parent: &mut Value, keys: &[&Value]) -> Result<()> {
+    parent.claim_for_writing()?;
     if let Some(object) = parent.object_mut() {
         for key in keys {
             object.remove(&key.as_bytes().ok_or_else(|| Error::about("Cannot delete {type} field of object", [key]))?);
@@ -130,19 +135,27 @@ fn remove_children(parent: &mut Value, keys: &[&Value]) -> Result<()> {
         let mut doomed = Vec::new();
         for key in keys {
             match key.kind() {
-                Kind::Number => doomed.extend(key.as_index().and_then(|index| position_in(index, elements.len()))),
-                Kind::Object => doomed.extend(key.slice_range(elements.len())?),
+                Kind::Number => {
+                    let position = key.as_index().and_then(|index| position_in(index, elements.len()));
+                    doomed.extend(position.map(|position| position..position + 1));
+                }
+                Kind::Object => doomed.push(key.slice_range(elements.len())?),
                 _ => return Err(Error::about("Cannot delete {type} element of array", [key])),
             }
         }
-        doomed.sort_unstable();
-        doomed.dedup();
-        if let [only] = doomed[..] {
-            elements.remove(only);
+        if let [only] = &doomed[..] {
+            elements.drain(only.clone());
             return Ok(());
         }
-        let (mut doomed, mut positions) = (doomed.into_iter().peekable(), 0..);
-        elements.retain(|_| positions.next().and_then(|position| doomed.next_if_eq(&position)).is_none());
+        doomed.sort_unstable_by_key(|range| range.start);
+        let (mut doomed, mut position, mut gone_until) = (doomed.into_iter().peekable(), 0, 0);
+        elements.retain(|_| {
+            while let Some(range) = doomed.next_if(|range| range.start <= position) {
+                gone_until = gone_until.max(range.end);
+            }
+            position += 1;
+            position > gone_until
+        });
     } else if !parent.is_null() {
         return Err(Error::about("Cannot delete fields from {type}", [parent]));
     }
@@ -156,7 +169,10 @@ fn edit_path<E: From<Error>>(
 ) -> Result<Edited, E> {
     match path {
         [] => edit(root),
-        [key, rest @ ..] => descend(|| edit_child(root, key, |child| edit_path(child, rest, edit))),
+        [key, rest @ ..] => {
+            budget::step()?;
+            descend(|| edit_child(root, key, |child| edit_path(child, rest, edit)))
+        }
     }
 }
 
@@ -171,10 +187,13 @@ pub fn set(root: &mut Value, path: &[Value], mut value: Value) -> Result<()> {
 
 /// jq's `delpaths`.
 pub fn remove(root: &mut Value, mut paths: Vec<Vec<Value>>) -> Result<()> {
-    paths.sort_by(|left, right| {
-        let mut orders = left.iter().zip(right).map(|(left, right)| left.sort_order(right));
-        orders.find(|order| order.is_ne()).unwrap_or(left.len().cmp(&right.len()))
-    });
+    budget::interruptible(|| {
+        paths.sort_by(|left, right| {
+            budget::step_or_unwind();
+            let mut orders = left.iter().zip(right).map(|(left, right)| left.sort_order(right));
+            orders.find(|order| order.is_ne()).unwrap_or(left.len().cmp(&right.len()))
+        })
+    })?;
     match paths.first().map(Vec::len) {
         None => {}
         Some(0) => *root = Value::Null,
@@ -187,6 +206,7 @@ pub fn remove(root: &mut Value, mut paths: Vec<Vec<Value>>) -> Result<()> {
 fn remove_sorted(parent: &mut Value, paths: &[Vec<Value>], depth: usize) -> Result<()> {
     let mut keys = Vec::new();
     for group in paths.chunk_by(|left, right| left[depth] == right[depth]) {
+        budget::step()?;
         let key = &group[0][depth];
         if group[0].len() == depth + 1 {
             keys.push(key);
@@ -213,6 +233,7 @@ pub fn update<E: From<Error>>(
         let mut edit = |place: &mut Value| {
             // A clone, since a path that is removed later must hold its value until then.
             let Some(value) = replace(place.clone())? else {
+                removed.try_reserve(1).map_err(Error::out_of_memory)?;
                 removed.push(path.clone());
                 return Ok(Edited::Kept);
             };

@@ -69,6 +69,16 @@ pub fn count_characters(text: &[u8]) -> usize {
     text.chunks(128).map(|block| usize::from(block.iter().map(|&byte| u8::from(byte & 0xC0 != 0x80)).sum::<u8>())).sum()
 }
 
+/// Where the character at `position` starts, or the end of the text.
+pub(super) fn offset_of_character(text: &[u8], mut position: usize) -> usize {
+    let mut start = 0;
+    for count in text.as_chunks::<128>().0.iter().map(|block| count_characters(block)) {
+        let Some(left) = position.checked_sub(count) else { break };
+        (position, start) = (left, start + 128);
+    }
+    (start..text.len()).filter(|&offset| text[offset] & 0xC0 != 0x80).nth(position).unwrap_or(text.len())
+}
+
 /// Decodes the inside of a valid JSON string. A lone surrogate becomes U+FFFD.
 pub fn unescape(mut text: &[u8]) -> Vec<u8> {
     let mut decoded = Vec::with_capacity(text.len());
@@ -113,6 +123,13 @@ fn any_needs_escape(bytes: &[u8; 8]) -> bool {
     let word = u64::from_le_bytes(*bytes);
     let is = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
     (word.wrapping_sub(ONES * 0x20) | is(b'"') | is(b'\\') | is(0x7F)) & !word & (ONES * 0x80) != 0
+}
+
+/// No less than [`write_quoted`] writes between the quotes.
+pub(super) fn quoted_length(text: &[u8]) -> usize {
+    let added =
+        |&byte: &u8| u8::from(needs_escape(byte)) + 4 * u8::from((byte < 0x20) & (byte != b'\n') | (byte == 0x7F));
+    text.len() + text.chunks(32).map(|block| usize::from(block.iter().map(added).sum::<u8>())).sum::<usize>()
 }
 
 /// Writes a string in quotes, with jq's escapes.

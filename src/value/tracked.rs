@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Error, Result, Value, descend};
+use super::{Error, Kind, Result, Value, budget};
 
 pub struct Tracked {
     value: Value,
@@ -37,7 +37,10 @@ impl Tracked {
 
 impl Drop for Tracked {
     fn drop(&mut self) {
-        descend(|| self.origin = None);
+        // A path can be longer than any recursion.
+        while let Some(mut parent) = self.origin.take().and_then(|(parent, _)| Rc::into_inner(parent)) {
+            self.origin = parent.origin.take();
+        }
     }
 }
 
@@ -56,9 +59,11 @@ impl Value {
     }
 
     /// Tracks a value computed from `input`. As in jq, the path survives if it is the very same value.
-    pub fn tracked_after(self, input: &Value) -> Value {
+    ///
+    /// A short string or a number is a copy even then, so the caller says whether the computation `hands_on` values.
+    pub fn tracked_after(self, input: &Value, hands_on: bool) -> Value {
         match input {
-            Value::Tracked(tracked) if tracked.value.is_identical(&self) => input.clone(),
+            Value::Tracked(tracked) if tracked.value.is_identical(&self, hands_on) => input.clone(),
             Value::Tracked(_) => Value::Tracked(Rc::new(Tracked { value: self, origin: None, intact: false })),
             _ => self,
         }
@@ -75,22 +80,20 @@ impl Value {
             keys.push(key.clone());
             tracked = parent;
         }
+        budget::claim_elements(keys.len())?;
         keys.reverse();
         Ok(keys)
     }
 
-    fn is_identical(&self, other: &Value) -> bool {
+    fn is_identical(&self, other: &Value, hands_on: bool) -> bool {
         match (self, other) {
-            (Value::Span(tag, node, document), Value::Span(other_tag, other_node, other_document)) => {
-                (tag, node) == (other_tag, other_node) && Rc::ptr_eq(document, other_document)
+            _ if matches!(self.kind(), Kind::Number | Kind::String) => hands_on && self == other,
+            (Value::Span(_, node, document), Value::Span(_, other_node, other_document)) => {
+                node == other_node && Rc::ptr_eq(document, other_document)
             }
-            (Value::String(left), Value::String(right)) => Rc::ptr_eq(left, right),
             (Value::Array(left), Value::Array(right)) => Rc::ptr_eq(left, right),
             (Value::Object(left), Value::Object(right)) => Rc::ptr_eq(left, right),
-            (Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_) | Value::Short(_), _) => {
-                std::mem::discriminant(self) == std::mem::discriminant(other) && self == other
-            }
-            _ => false,
+            _ => !self.is_container() && self == other,
         }
     }
 }

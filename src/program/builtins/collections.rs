@@ -3,17 +3,20 @@
 use bstr::ByteSlice;
 
 use super::{Builtin, Values, mathematics, reads, strings, takes, yields};
-use crate::value::{Arithmetic, Array, Error, Kind, Members, Object, Result, Value, count_characters, descend};
+use crate::value::{Arithmetic, Array, Error, Kind, Members, Object, Result, Value, budget, count_characters, descend};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("length", 0, |input, _| length(input)),
     reads("has", 1, |input, operands| has(input, &operands[0])),
     reads("keys", 0, |input, _| keys(input)),
     reads("keys_unsorted", 0, |input, _| keys_in_order(input).map(Value::from)),
-    reads("to_entries", 0, |input, _| Ok(entries(input)?.map(entry).collect())),
+    reads("to_entries", 0, |input, _| {
+        input.claim(size_of::<[Value; 12]>())?;
+        Ok(entries(input)?.map(entry).collect())
+    }),
     yields("_entries", 0, |_, input, _| Ok(Box::new(entries(input)?.map(entry).map(Ok)) as Values)),
     reads("from_entries", 0, |input, _| from_entries(input)),
-    reads("add", 0, |input, _| Arithmetic::sum(input.iterate()?)),
+    reads("add", 0, |input, _| input.claim(1).and_then(|()| Arithmetic::sum(input.iterate()?))),
     reads("contains", 1, |input, operands| contains(input, &operands[0])),
     reads("indices", 1, |input, operands| indices(input, &operands[0])),
     reads("flatten", 1, |input, operands| flatten(input, &operands[0])),
@@ -45,6 +48,7 @@ fn entries(input: &Value) -> Result<Members> {
 }
 
 fn keys_in_order(input: &Value) -> Result<Vec<Value>> {
+    input.claim(3 * size_of::<Value>())?;
     let mut keys = Vec::with_capacity(16);
     entries(input)?.for_each(|(key, _)| keys.push(key));
     Ok(keys)
@@ -61,6 +65,7 @@ fn entry((key, value): (Value, Value)) -> Value {
 }
 
 fn from_entries(input: &Value) -> Result<Value> {
+    input.claim(4 * size_of::<Value>())?;
     let mut object = Object::with_capacity(input.count().unwrap_or_default());
     for entry in input.iterate()? {
         if let Value::Object(built) = &entry
@@ -83,10 +88,14 @@ fn contains(whole: &Value, part: &Value) -> Result<Value> {
     if whole.kind() != part.kind() || whole.is_truthy() != part.is_truthy() {
         return Err(Error::about("{} and {} cannot have their containment checked", [whole, part]));
     }
-    Ok(holds(whole, part).into())
+    if let Some((text, wanted)) = whole.as_plain_bytes().zip(part.as_plain_bytes()) {
+        return Ok(text.contains_str(wanted).into());
+    }
+    budget::interruptible(|| holds(whole, part).into())
 }
 
 fn holds(whole: &Value, part: &Value) -> bool {
+    budget::step_or_unwind();
     match (whole.kind(), part.kind()) {
         (Kind::Object, Kind::Object) => part.members().into_iter().flatten().all(|(key, wanted)| {
             key.as_bytes().and_then(|name| whole.get(name)).is_some_and(|found| descend(|| holds(&found, &wanted)))
@@ -111,12 +120,12 @@ fn indices(input: &Value, part: &Value) -> Result<Value> {
 fn flatten(input: &Value, depth: &Value) -> Result<Value> {
     fn gather(container: &Value, depth: &Value, flat: &mut Vec<Value>) -> Result<()> {
         for child in container.iterate()? {
+            budget::step()?;
             if child.kind() == Kind::Array && *depth != Value::Integer(0) {
                 let rest = Arithmetic::Subtract.apply(depth.clone(), &Value::Integer(1))?;
                 descend(|| gather(&child, &rest, flat))?;
             } else {
-                Array::reserve(flat, 1)?;
-                flat.push(child);
+                Array::push(flat, child)?;
             }
         }
         Ok(())
@@ -131,6 +140,7 @@ fn flatten(input: &Value, depth: &Value) -> Result<Value> {
 
 /// jq indexes whatever it is given from its `length` down, which fails unless that is zero.
 fn reverse(input: Value) -> Result<Value> {
+    input.claim(3 * size_of::<Value>())?;
     match input.into_elements() {
         Ok(elements) => Ok(elements.into_iter().rev().collect()),
         Err(other) => match length(&other)? {

@@ -2,7 +2,7 @@
 
 use super::{Builtin, VARIADIC, lenient_json, reads, takes};
 use crate::value::print::{self, Style};
-use crate::value::{Error, Kind, Result, Value};
+use crate::value::{Error, Kind, Result, Value, budget};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("type", 0, |input, _| Ok(type_name(input))),
@@ -48,19 +48,28 @@ pub fn to_string(input: &Value) -> Result<Value> {
 }
 
 pub fn to_json(input: &Value) -> Result<Value> {
-    let mut text = Vec::with_capacity(if input.is_container() { 256 } else { 32 });
+    let mut text = Vec::new();
+    input.reserve_json(&mut text)?;
     print::write(input, Style::CANONICAL, &mut text)?;
-    Ok(Value::from_utf8_vec(text))
+    Value::from_built_text(text)
 }
 
 fn concatenate(pieces: &[Value]) -> Result<Value> {
     let mut text = Vec::with_capacity(96);
-    pieces.iter().try_for_each(|piece| print::write_text(piece, &mut text))?;
-    Ok(Value::from_utf8_vec(text))
+    for piece in pieces {
+        if piece.is_container() {
+            piece.reserve_json(&mut text)?;
+        }
+        print::write_text(piece, &mut text)?;
+    }
+    Value::from_built_text(text)
 }
 
 fn from_json(input: &Value) -> Result<Value> {
     let text = input.as_bytes().ok_or_else(|| Error::about("{} only strings can be parsed", [input]))?;
+    // Each value in the text takes a node, and a list of them takes three times its size while it grows.
+    let values = if text.len() < 4096 { 0 } else { memchr::memchr3_iter(b',', b'[', b'{', &text).count() };
+    budget::claim(3 * text.len() + 48 * values)?;
     Value::parse(&text)
         .or_else(|_| lenient_json::parse(&text))
         .map_err(|cause| Error::about(format!("{cause} (while parsing '{{text}}')"), [input]))
@@ -70,6 +79,7 @@ fn to_number(input: &Value) -> Result<Value> {
     if input.kind() == Kind::Number {
         return Ok(input.clone());
     }
+    input.claim(4)?;
     let number = input.as_bytes().and_then(|text| Value::parse_number(&text));
     number.ok_or_else(|| Error::about("{} cannot be parsed as a number", [input]))
 }

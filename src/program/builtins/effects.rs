@@ -40,7 +40,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn next_input(runtime: &Runtime) -> Result<Option<Value>> {
-    runtime.host.get().map_or(Ok(None), |host| host.next_input())
+    let next = runtime.host.get().map_or(Ok(None), |host| host.next_input());
+    runtime.resume();
+    next
 }
 
 fn show(runtime: &Runtime, input: &Value, is_debug: bool) -> Result<Value> {

@@ -11,6 +11,7 @@ mod paths;
 mod patterns;
 mod regex;
 mod sorting;
+mod statistics;
 mod strings;
 
 use std::rc::Rc;
@@ -75,6 +76,7 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
         conversion::BUILTINS,
         strings::BUILTINS,
         sorting::BUILTINS,
+        statistics::BUILTINS,
         paths::BUILTINS,
         regex::BUILTINS,
         formats::BUILTINS,

@@ -1,7 +1,7 @@
 //! Builtins on paths.
 
 use super::{Builtin, reads, takes, yields};
-use crate::value::{Error, Members, Result, Value, path};
+use crate::value::{Error, Members, Result, Value, budget, path};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("getpath", 1, |input, path| keys(&path[0])?.try_fold(input.clone(), |value, key| value.index(&key))),
@@ -14,17 +14,21 @@ pub const BUILTINS: &[Builtin] = &[
     yields("tostream", 0, |_, input, _| Ok(Box::new(Walk::new(input).filter_map(event_of)))),
     takes("_track", 0, |input, _| Ok(input.tracked())),
     reads("_untrack", 0, |input, _| Ok(input.untracked().clone())),
-    takes("_retrack", 1, |computed, input| Ok(computed.tracked_after(&input[0]))),
+    takes("_retrack", 1, |computed, input| Ok(computed.tracked_after(&input[0], false))),
+    takes("_retrack_handed_on", 1, |computed, input| Ok(computed.tracked_after(&input[0], true))),
     reads("_path", 0, |input, _| input.path().map(Value::from)),
 ];
 
 fn keys(path: &Value) -> Result<impl Iterator<Item = Value>> {
+    path.claim(size_of::<[Value; 12]>())?;
     path.elements().ok_or_else(|| Error::new("Path must be specified as an array"))
 }
 
 fn delete(mut input: Value, paths: &Value) -> Result<Value> {
+    paths.claim(size_of::<[Value; 8]>())?;
     let paths = paths.elements().ok_or_else(|| Error::new("Paths must be specified as an array"))?;
     let paths = paths.map(|path| {
+        path.claim(size_of::<Value>())?;
         path.into_elements().map_err(|other| Error::about("Path must be specified as array, not {type}", [&other]))
     });
     path::remove(&mut input, paths.collect::<Result<_>>()?)?;
@@ -76,7 +80,7 @@ impl Iterator for Walk {
 
 fn path_of(visit: Visit) -> Option<Result<Value>> {
     match visit {
-        Visit::Value(path, _) if !path.is_empty() => Some(Ok(path.into())),
+        Visit::Value(path, _) if !path.is_empty() => Some(budget::claim_elements(path.len()).map(|()| path.into())),
         _ => None,
     }
 }

@@ -1,9 +1,10 @@
 //! Builtins that order an array. The `_by` forms get one key per element from the prelude.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
+use std::hash::BuildHasher;
 
 use super::{Builtin, reads, takes};
-use crate::value::{Elements, Error, Kind, Result, Value};
+use crate::value::{Elements, Error, Kind, Result, Value, budget};
 
 pub const BUILTINS: &[Builtin] = &[
     takes("sort", 0, |input, _| sort(input, None)),
@@ -11,11 +12,13 @@ pub const BUILTINS: &[Builtin] = &[
     takes("unique", 0, |input, _| unique(input, None)),
     takes("_unique_by", 1, |input, keys| unique(input, keys.first())),
     takes("_group_by", 1, |input, keys| group(input, &keys[0])),
-    reads("min", 0, |input, _| extreme(input, input, Ordering::is_lt)),
-    reads("max", 0, |input, _| extreme(input, input, Ordering::is_ge)),
-    reads("_min_by", 1, |input, keys| extreme(input, &keys[0], Ordering::is_lt)),
-    reads("_max_by", 1, |input, keys| extreme(input, &keys[0], Ordering::is_ge)),
-    reads("bsearch", 1, |input, operands| search(input, &operands[0])),
+    takes("_count_keys", 0, |keys, _| count(keys)),
+    reads("_order", 2, |_, pair| budget::interruptible(|| Value::Integer(pair[0].compare(&pair[1]) as i64))),
+    reads("min", 0, |input, _| budget::interruptible(|| extreme(input, input, Ordering::is_lt))?),
+    reads("max", 0, |input, _| budget::interruptible(|| extreme(input, input, Ordering::is_ge))?),
+    reads("_min_by", 1, |input, keys| budget::interruptible(|| extreme(input, &keys[0], Ordering::is_lt))?),
+    reads("_max_by", 1, |input, keys| budget::interruptible(|| extreme(input, &keys[0], Ordering::is_ge))?),
+    reads("bsearch", 1, |input, operands| budget::interruptible(|| search(input, &operands[0]))?),
 ];
 
 /// An element's place in its array, and the start of its key: see [`Value::sort_prefix`].
@@ -49,24 +52,38 @@ struct Sorted {
 
 impl Sorted {
     fn new(input: Value, keys: Option<&Value>) -> Result<Sorted> {
+        input.claim(2 * size_of::<Rank>() + 3 * size_of::<Value>())?;
         let elements = input.into_elements().map_err(|other| match keys {
             Some(keys) => Error::about("{} and {} cannot be sorted, as they are not both arrays", [&other, keys]),
             None => Error::about("{} cannot be sorted, as it is not an array", [&other]),
         })?;
         let keys = keys.and_then(Value::elements).map(Elements::into_vec);
         let by = keys.as_ref().unwrap_or(&elements);
-        let mut ranks = Vec::from_iter(by.iter().enumerate().map(rank));
-        ranks.sort_by(|left, right| left.order(right, || by[left.position].sort_order(&by[right.position])));
+        let ranks = budget::interruptible(|| {
+            let mut ranks = Vec::from_iter(by.iter().enumerate().map(rank));
+            let order =
+                |left: &Rank, right: &Rank| left.order(right, || by[left.position].sort_order(&by[right.position]));
+            match budget::is_timed() {
+                true => ranks.sort_by(|left, right| {
+                    budget::step_or_unwind();
+                    order(left, right)
+                }),
+                false => ranks.sort_by(order),
+            }
+            ranks
+        })?;
         Ok(Sorted { elements, keys, ranks })
     }
 
     /// An array of what `make` makes of each run of equal keys.
-    fn map_runs(mut self, make: impl Fn(&[Rank], &mut [Value]) -> Value) -> Value {
+    fn map_runs(mut self, make: impl Fn(&[Rank], &mut [Value]) -> Value) -> Result<Value> {
         let by = self.keys.as_ref().unwrap_or(&self.elements);
         let runs = self
             .ranks
             .chunk_by(|left, right| left.order(right, || by[left.position].compare(&by[right.position])).is_eq());
-        Vec::from_iter(runs).into_iter().map(|run| make(run, &mut self.elements)).collect()
+        let runs = budget::interruptible(|| Vec::from_iter(runs))?;
+        budget::claim(runs.len() * size_of::<[Value; 6]>())?;
+        Ok(runs.into_iter().map(|run| make(run, &mut self.elements)).collect())
     }
 }
 
@@ -79,11 +96,43 @@ fn sort(input: Value, keys: Option<&Value>) -> Result<Value> {
 }
 
 fn unique(input: Value, keys: Option<&Value>) -> Result<Value> {
-    Ok(Sorted::new(input, keys)?.map_runs(|run, elements| std::mem::take(&mut elements[run[0].position])))
+    Sorted::new(input, keys)?.map_runs(|run, elements| std::mem::take(&mut elements[run[0].position]))
 }
 
 fn group(input: Value, keys: &Value) -> Result<Value> {
-    Ok(Sorted::new(input, Some(keys))?.map_runs(in_order))
+    Sorted::new(input, Some(keys))?.map_runs(in_order)
+}
+
+/// `count_by`, given the keys. Those that their prefix tells apart, which is most, are counted without a sort.
+fn count(keys: Value) -> Result<Value> {
+    keys.claim(size_of::<[Value; 12]>())?;
+    let (mut tallies, mut known) = (Vec::<(Value, usize)>::new(), foldhash::HashMap::default());
+    for key in keys.iterate()? {
+        budget::step()?;
+        let (prefix, is_exact) = key.sort_prefix();
+        let whole =
+            key.as_bytes().filter(|_| !is_exact).map(|text| foldhash::fast::FixedState::default().hash_one(&*text));
+        // Keys that merely share a hash are tallied apart, like containers, and the sort below brings equal ones together.
+        match (is_exact || whole.is_some()).then(|| *known.entry((prefix, whole)).or_insert(tallies.len())) {
+            Some(position)
+                if let Some((first, count)) = tallies.get_mut(position)
+                    && (is_exact || *first == key) =>
+            {
+                *count += 1
+            }
+            _ => tallies.push((key, 1)),
+        }
+    }
+    budget::interruptible(|| {
+        tallies.sort_by(|(left, _), (right, _)| {
+            budget::step_or_unwind();
+            left.sort_order(right)
+        });
+        let runs = tallies.chunk_by(|(left, _), (right, _)| left == right);
+        let mut totals = Vec::from_iter(runs.map(|run| (&run[0].0, run.iter().map(|(_, count)| count).sum::<usize>())));
+        totals.sort_by_key(|&(_, count)| Reverse(count));
+        totals.into_iter().map(|(key, count)| Value::record([("key", key.clone()), ("count", count.into())])).collect()
+    })
 }
 
 fn extreme(input: &Value, keys: &Value, wins: impl Fn(Ordering) -> bool) -> Result<Value> {
@@ -92,6 +141,7 @@ fn extreme(input: &Value, keys: &Value, wins: impl Fn(Ordering) -> bool) -> Resu
     };
     let mut best: Option<(Rank, Value)> = None;
     for (position, key) in each_key.enumerate() {
+        budget::step_or_unwind();
         let next = rank((position, &key));
         if best.as_ref().is_none_or(|(best, best_key)| wins(next.order(best, || key.compare(best_key)))) {
             best = Some((next, key));

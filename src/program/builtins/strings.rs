@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::{ByteSlice, ByteVec};
 
 use super::{Builtin, reads};
-use crate::value::{Arithmetic, Error, Kind, Result, Value, count_characters, print};
+use crate::value::{Arithmetic, Array, Error, Kind, Result, Value, budget, count_characters, print};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("utf8bytelength", 0, |input, _| {
@@ -20,18 +20,23 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     reads("endswith", 1, |input, affix| both(input, affix, ENDS).map(|(text, affix)| text.ends_with(&affix).into())),
     reads("ltrimstr", 1, |input, affix| {
-        both(input, affix, STARTS).map(|(text, affix)| part_or(input, text.strip_prefix(&*affix)))
+        both(input, affix, STARTS).and_then(|(text, affix)| part_or(input, text.strip_prefix(&*affix)))
     }),
     reads("rtrimstr", 1, |input, affix| {
-        both(input, affix, ENDS).map(|(text, affix)| part_or(input, text.strip_suffix(&*affix)))
+        both(input, affix, ENDS).and_then(|(text, affix)| part_or(input, text.strip_suffix(&*affix)))
     }),
     reads("trim", 0, |input, _| trim(input, str::trim)),
     reads("ltrim", 0, |input, _| trim(input, str::trim_start)),
     reads("rtrim", 0, |input, _| trim(input, str::trim_end)),
-    reads("ascii_downcase", 0, |input, _| Ok(Value::from_utf8_vec(text(input, EXPLODE)?.to_ascii_lowercase()))),
-    reads("ascii_upcase", 0, |input, _| Ok(Value::from_utf8_vec(text(input, EXPLODE)?.to_ascii_uppercase()))),
+    reads("ascii_downcase", 0, |input, _| change_case(input, <[u8]>::to_ascii_lowercase)),
+    reads("ascii_upcase", 0, |input, _| change_case(input, <[u8]>::to_ascii_uppercase)),
     reads("explode", 0, |input, _| {
-        Ok(text(input, EXPLODE)?.chars().map(|character| Value::from(character as usize)).collect())
+        let text = text(input, EXPLODE)?;
+        let count = count_characters(&text);
+        budget::claim_elements(count)?;
+        let mut codes = Vec::with_capacity(count);
+        codes.extend(text.chars().map(|character| Value::from(character as usize)));
+        Ok(codes.into())
     }),
     reads("implode", 0, |input, _| implode(input)),
     reads("split", 1, |input, separator| match (input.kind(), separator[0].kind()) {
@@ -58,16 +63,24 @@ fn both<'a>(input: &'a Value, operands: &'a [Value], complaint: &'static str) ->
     Ok((text(input, complaint)?, text(&operands[0], complaint)?))
 }
 
-fn part_or(whole: &Value, part: Option<&[u8]>) -> Value {
-    part.map_or_else(|| whole.clone(), Value::from_utf8)
+fn part_or(whole: &Value, part: Option<&[u8]>) -> Result<Value> {
+    part.map_or_else(|| Ok(whole.clone()), |part| budget::claim(part.len()).map(|()| Value::from_utf8(part)))
+}
+
+#[inline]
+fn change_case(input: &Value, change: impl Fn(&[u8]) -> Vec<u8>) -> Result<Value> {
+    let text = text(input, EXPLODE)?;
+    budget::claim(text.len())?;
+    Ok(Value::from_utf8_vec(change(&text)))
 }
 
 fn trim(input: &Value, cut: fn(&str) -> &str) -> Result<Value> {
     let text = input.as_str().ok_or_else(|| Error::new("trim input must be a string"))?;
-    Ok(part_or(input, Some(cut(&text).as_bytes()).filter(|part| part.len() != text.len())))
+    part_or(input, Some(cut(&text).as_bytes()).filter(|part| part.len() != text.len()))
 }
 
 fn implode(input: &Value) -> Result<Value> {
+    input.claim(8)?;
     let mut text = Vec::new();
     for element in input.elements().ok_or_else(|| Error::new("implode input must be an array"))? {
         let code = element
@@ -90,11 +103,14 @@ pub fn append(text: &mut Vec<u8>, piece: &Value) -> Result<()> {
 fn join(input: &Value, separator: &Value) -> Result<Value> {
     let mut text = Vec::with_capacity(64);
     for (position, element) in input.iterate()?.enumerate() {
+        budget::step()?;
         if position > 0 {
             append(&mut text, separator)?;
         }
         match element.kind() {
-            Kind::Bool | Kind::Number => print::write_text(&element, &mut text)?,
+            Kind::Bool | Kind::Number => {
+                element.reserve_json(&mut text).and_then(|()| print::write_text(&element, &mut text))?
+            }
             _ => append(&mut text, &element)?,
         }
     }
@@ -108,7 +124,8 @@ pub fn indices(input: &Value, part: &Value) -> Result<Value> {
     let (mut found, mut searched, mut counted, mut characters) = (Vec::new(), 0, 0, 0);
     while let Some(start) = text[searched..].find(&part).filter(|_| !part.is_empty()).map(|offset| searched + offset) {
         characters += count_characters(&text[counted..start]);
-        found.push(Value::from(characters));
+        budget::step().and_then(|()| budget::claim(part.len()))?;
+        Array::push(&mut found, Value::from(characters))?;
         (counted, searched) = (start, start + 1);
     }
     Ok(found.into())

@@ -7,7 +7,7 @@ use jaq_core::ops::{Cmp, Math};
 use jaq_core::path::{Opt, Part, Path};
 
 use crate::program::builtins::Builtin;
-use crate::program::term::{Constant, Count, Id, Node, Routine, Term};
+use crate::program::term::{Argument, Constant, Count, Id, Node, Routine, Term};
 use crate::value::{Arithmetic, Comparison, Value, descend};
 
 type Lowered<'a> = parse::Term<&'a str>;
@@ -16,7 +16,13 @@ pub struct Lowering<'a> {
     pub arena: &'a Arena,
     pub builtins: Vec<&'static Builtin>,
     pub constants: Vec<Value>,
+    pub has_timeout: bool,
+    /// Inside a routine that takes filters: at most how many bindings one call of it adds to a chain of them.
+    pub bindings_per_call: Option<usize>,
 }
+
+/// The last parameter of a routine that takes filters: how many bindings those filters hold on to.
+const CHAINED: &str = "$chained";
 
 fn binary<'a>(left: Lowered<'a>, operator: BinaryOp<&'a str>, right: Lowered<'a>) -> Lowered<'a> {
     Lowered::BinOp(Box::new(left), operator, Box::new(right))
@@ -72,11 +78,37 @@ impl<'a> Lowering<'a> {
         let args = parameters.map(|parameter| {
             if parameter.is_closure { self.function(parameter.id) } else { self.variable(parameter.id) }
         });
-        Def {
-            name: self.function(routine.id),
-            args: args.collect(),
-            body: pipe(call("_enter", []), self.term(&routine.body)),
+        let (name, mut args) = (self.function(routine.id), Vec::from_iter(args));
+        if !routine.takes_closures() {
+            return Def { name, args, body: pipe(call("_enter", []), self.term(&routine.body)) };
         }
+        args.push(CHAINED);
+        let bindings = routine.body.descendants().map(|part| match &part.node {
+            Node::Bind { .. } | Node::Fold { .. } | Node::Label(..) => 1,
+            Node::Define(inner, _) => inner.parameters.len(),
+            Node::Arithmetic(left, _, right) | Node::Comparison(left, _, right) => {
+                usize::from(!left.is_atom() && !right.is_atom())
+            }
+            _ => 0,
+        });
+        let outer = self.bindings_per_call.replace(args.len() + bindings.sum::<usize>());
+        let body = pipe(call("_enter_with_filters", [Lowered::Var(CHAINED)]), self.term(&routine.body));
+        self.bindings_per_call = outer;
+        Def { name, args, body }
+    }
+
+    fn call_of_routine(&mut self, id: Id, arguments: &[Argument]) -> Lowered<'a> {
+        // A filter that calls the filter before it is a recursion too.
+        let mut lowered = Vec::from_iter(arguments.iter().map(|Argument { term, is_closure }| match is_closure {
+            true => pipe(call("_enter", []), self.term(term)),
+            false => self.term(term),
+        }));
+        if arguments.iter().any(|argument| argument.is_closure) {
+            lowered.push(self.bindings_per_call.map_or(Lowered::Num("0"), |more| {
+                binary(Lowered::Var(CHAINED), BinaryOp::Math(Math::Add), self.position(more))
+            }));
+        }
+        Lowered::Call(self.function(id), lowered)
     }
 
     pub fn term(&mut self, term: &Term) -> Lowered<'a> {
@@ -108,6 +140,11 @@ impl<'a> Lowering<'a> {
             Node::Array(inner) => call("_collect", [self.term(inner)]),
             Node::Object(operands) => call("_object", [self.joined(&Vec::from_iter(operands), comma)]),
             Node::Arithmetic(left, operator, right) => self.operator(left, BinaryOp::Math(math(*operator)), right),
+            // jaq-core's own comparisons cannot fail, and so cannot be stopped.
+            Node::Comparison(left, operator, right) if self.has_timeout => {
+                let order = self.term(&Term::builtin("_order", vec![(**left).clone(), (**right).clone()]));
+                binary(order, BinaryOp::Cmp(comparison(*operator)), Lowered::Num("0"))
+            }
             Node::Comparison(left, operator, right) => self.operator(left, BinaryOp::Cmp(comparison(*operator)), right),
             Node::Builtin(builtin, operands) => {
                 self.builtins.push(builtin);
@@ -146,9 +183,7 @@ impl<'a> Lowering<'a> {
                 looping(Lowered::IfThenElse(vec![(self.term(condition), Lowered::Id)], Some(Box::new(otherwise))))
             }
             Node::Define(routine, body) => Lowered::Def(vec![self.routine(routine)], Box::new(self.term(body))),
-            Node::Call(id, arguments) => {
-                Lowered::Call(self.function(*id), arguments.iter().map(|argument| self.term(&argument.term)).collect())
-            }
+            Node::Call(id, arguments) => self.call_of_routine(*id, arguments),
         }
     }
 

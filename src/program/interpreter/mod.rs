@@ -48,7 +48,13 @@ pub fn compile(
     runtime: &Rc<Runtime>,
 ) -> Many {
     let arena = Arena::default();
-    let mut lowering = Lowering { arena: &arena, builtins: Vec::new(), constants: Vec::new() };
+    let mut lowering = Lowering {
+        arena: &arena,
+        builtins: Vec::new(),
+        constants: Vec::new(),
+        has_timeout: runtime.has_timeout(),
+        bindings_per_call: None,
+    };
     let definitions = routines.iter().map(|routine| lowering.routine(routine)).collect();
     let body = parse::Term::Def(definitions, Box::new(lowering.term(term)));
 

@@ -9,7 +9,7 @@ use jaq_core::{Bind, Cv, Exn, Native, RunPtr, ValX, ValXs};
 
 use super::{Types, error_in};
 use crate::program::builtins::Function;
-use crate::value::{Array, Object, Result, Value, path};
+use crate::value::{Array, Error, Object, Result, Value, path};
 
 type Call<'a> = Cv<'a, Types>;
 type Results<'a> = ValXs<'a, Value>;
@@ -17,9 +17,10 @@ type Results<'a> = ValXs<'a, Value>;
 pub fn all() -> impl Iterator<Item = Fun<Types>> {
     const VALUE: Bind = Bind::Var(());
     const FILTER: Bind = Bind::Fun(());
-    let natives: [(&str, &[Bind], RunPtr<Types>); 12] = [
+    let natives: [(&str, &[Bind], RunPtr<Types>); 13] = [
         ("_empty", &[], |_| Box::new(std::iter::empty())),
         ("_enter", &[], enter),
+        ("_enter_with_filters", &[VALUE], enter_with_filters),
         ("_caught", &[], caught),
         ("_constant", &[VALUE], constant),
         ("_builtin", &[VALUE, FILTER], builtin),
@@ -46,6 +47,11 @@ fn pop_filter<'a>(call: &mut Call<'a>) -> impl Fn(Value) -> Results<'a> + Clone 
 
 fn enter((context, input): Call<'_>) -> Results<'_> {
     once(context.data().runtime.enter().map(|()| input))
+}
+
+fn enter_with_filters((mut context, input): Call<'_>) -> Results<'_> {
+    let chained_bindings = context.pop_var().as_count();
+    once(context.data().runtime.enter_with_filters(chained_bindings).map(|()| input))
 }
 
 /// Starts every handler. jaq-core's `try` catches everything, so a limit is raised again from here.
@@ -79,8 +85,7 @@ fn builtin(mut call: Call<'_>) -> Results<'_> {
 fn collect(mut call: Call<'_>) -> ValX<'_, Value> {
     let mut elements = Vec::new();
     for element in pop_filter(&mut call)(call.1) {
-        Array::reserve(&mut elements, 1)?;
-        elements.push(element?);
+        Array::push(&mut elements, element?)?;
     }
     Ok(elements.into())
 }
@@ -113,6 +118,9 @@ fn update(mut call: Call<'_>) -> Results<'_> {
     let (with, paths) = (pop_filter(&mut call), pop_filter(&mut call));
     let mut found = Vec::new();
     for tracked in paths(call.1.clone().tracked()) {
+        if let Err(error) = found.try_reserve(1) {
+            return once(Err(Error::out_of_memory(error)));
+        }
         found.push(tracked.and_then(|tracked| Ok(tracked.path()?)));
         if found.last().is_some_and(Result::is_err) {
             break;

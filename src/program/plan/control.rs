@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::Planner;
+use super::values::Operand;
 use crate::program::builtins::Builtin;
 use crate::program::flow::{Code, Emit, Flow, Stop, find, own_outcome};
 use crate::program::term::{Constant, Count, Id, Node, Term};
@@ -43,9 +44,15 @@ impl<'a> Planner<'a> {
                 Node::Comparison(left, comparison, right) => {
                     let (left, comparison, right) =
                         (self.operand(left, false), *comparison, self.operand(right, false));
-                    Box::new(move |input| {
-                        right.with(input, |right, input| Ok(comparison.holds(&left.get(input)?, right)))
-                    })
+                    match right {
+                        Operand::Constant(right) => {
+                            Box::new(move |input| Ok(comparison.holds(&left.get(input)?, &right)))
+                        }
+                        right => Box::new(move |input| {
+                            let right = right.get(input)?;
+                            Ok(comparison.test(&left.get(input)?, &right)?)
+                        }),
+                    }
                 }
                 Node::Any(source) => {
                     let source = self.many(source, false);

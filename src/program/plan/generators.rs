@@ -7,7 +7,7 @@ use super::{Planner, into_one, located, pass};
 use crate::program::flow::{Code, Emit, Flow, Many, Stop};
 use crate::program::runtime::Runtime;
 use crate::program::term::{Count, Node, Site, Term};
-use crate::value::{Value, descend};
+use crate::value::{Value, budget, descend};
 
 /// `.[]` or `.[]?`
 struct Iteration {
@@ -60,6 +60,11 @@ impl<'a> Planner<'a> {
         }
         match &first.node {
             Node::Index(_) if !names.is_empty() => followed(move |input| read_fields(input, &names, &sites), rest),
+            // A slice shares its array, and can grow in place only once the input has let go of that.
+            Node::Index(key) if last && matches!(key.node, Node::Object(_)) => {
+                let (key, site) = (self.operand(key, false), first.site.clone());
+                followed(move |input| key.with(input, |key, input| located(pass(input, true).index(key), &site)), rest)
+            }
             Node::Index(key) => {
                 let (key, site) = (self.operand(key, false), first.site.clone());
                 followed(move |input| key.with(input, |key, input| located(input.index(key), &site)), rest)
@@ -111,7 +116,8 @@ impl<'a> Planner<'a> {
                 return emit(value);
             }
             emit(value.clone())?;
-            descend(|| iteration.run(&value, |child| descendants(iteration, child, emit)))
+            budget::check_stack(0)?;
+            iteration.run(&value, |child| descendants(iteration, child, emit))
         }
         if let Some(iteration) = self.iteration(next).filter(|iteration| iteration.optional) {
             return Code::Many(Box::new(move |input, emit| descendants(&iteration, pass(input, last), emit)));

@@ -78,10 +78,6 @@ fn tail_calls(term: &Term, found: &mut Vec<Id>) {
     tails.into_iter().for_each(|tail| tail_calls(tail, found));
 }
 
-fn takes_closures(routine: &Routine) -> bool {
-    routine.parameters.iter().any(|parameter| parameter.is_closure)
-}
-
 fn called(term: &Term) -> impl Iterator<Item = Id> {
     term.descendants().filter_map(|inner| if let Node::Call(routine, _) = inner.node { Some(routine) } else { None })
 }
@@ -95,7 +91,7 @@ impl<'a> Planner<'a> {
     pub(super) fn can_plan(&self, term: &Term) -> bool {
         term.descendants().all(|inner| match &inner.node {
             Node::Call(id, _) => self.known(*id).is_none_or(|known| known.code.is_some() && known.depth.is_none()),
-            Node::Define(routine, _) => !takes_closures(routine) && !self.loops(routine),
+            Node::Define(routine, _) => !routine.takes_closures() && !self.loops(routine),
             Node::Library(..) => {
                 !inner.descendants().any(|operand| matches!(operand.node, Node::Break(_) | Node::Call(..)))
             }
@@ -111,7 +107,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn define(&mut self, routine: &'a Routine, body: &'a Term, last: bool) -> Code {
-        let (code, depth) = ((!takes_closures(routine)).then(Rc::default), self.loops(routine).then(Rc::default));
+        let (code, depth) = ((!routine.takes_closures()).then(Rc::default), self.loops(routine).then(Rc::default));
         let position = self.routines.len();
         self.routines.push(Known { routine, code: code.clone(), depth, is_open: true });
         if let Some(code) = code {

@@ -9,8 +9,8 @@ use super::variables::with_value;
 use super::{Planner, pass};
 use crate::program::flow::{Flow, One, Stop};
 use crate::program::term::{Count, Node, Site, Term};
-use crate::value::Value;
 use crate::value::path::{self, Edited};
+use crate::value::{Error, Value};
 
 type Edit = Rc<dyn Fn(&mut Value) -> Flow<Edited>>;
 
@@ -53,6 +53,7 @@ impl<'a> Planner<'a> {
         Box::new(move |input| {
             let mut found = Vec::new();
             let outcome = paths(&mut input.clone().tracked(), &mut |tracked| {
+                found.try_reserve(2).map_err(Error::out_of_memory)?;
                 found.push(Ok(tracked.path()?));
                 Ok(())
             });

@@ -139,11 +139,7 @@ impl<'a> Planner<'a> {
             Code::One(one) => Box::new(move |input| Ok(vec![one(input)?].into())),
             Code::Many(many) => Box::new(move |input| {
                 let mut elements = Vec::with_capacity(capacity);
-                many(input, &mut |element| {
-                    Array::reserve(&mut elements, 1)?;
-                    elements.push(element);
-                    Ok(())
-                })?;
+                many(input, &mut |element| Ok(Array::push(&mut elements, element)?))?;
                 Ok(elements.into())
             }),
         }

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::bindings::Body;
 use super::scope::{Meaning, Namespace, Scope, Signature};
 use crate::program::modules::{Contents, Loaded};
-use crate::program::syntax::{Definition, Expression, Form, Source, Span};
+use crate::program::syntax::{Definition, Expression, Form, Problem, Source, Span};
 use crate::program::term::{Argument, Constant, Count, Node, Parameter, Routine, Site, Term};
 use crate::program::{builtins, prelude};
 
@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
 
     /// Adds to `scope` what `imports` bring, each function under the name that the importer uses.
     fn import(&mut self, imports: &'a [Loaded], mut scope: Scope<'a>, routines: &mut Vec<Routine>) -> Scope<'a> {
-        for Loaded { alias, contents } in imports {
+        for Loaded { alias, contents, .. } in imports {
             let qualified = |name: &str| alias.as_ref().map_or(name.into(), |alias| format!("{alias}::{name}"));
             let module = match contents {
                 Contents::Module(module) => module,
@@ -133,6 +133,11 @@ impl<'a> Resolver<'a> {
             }
             Some(Meaning::Routine(signature)) => return self.call_routine(signature, arguments, site, scope),
             _ => {}
+        }
+        if self.options.lacks(name) {
+            let problem = Problem::new(format!("{name}/{arity} is not defined"), span.clone());
+            let help = format!("`{name}` is jstage's own, and the target lacks it: define it in the program");
+            return self.refuse(problem.with_help(help), scope);
         }
         if let Some(definition) = prelude::find(name, arity).or_else(|| self.options.extra_definition(name, arity)) {
             return self.inline(definition, Scope::of_library(None).called_at(site), arguments, scope);

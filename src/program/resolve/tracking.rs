@@ -13,6 +13,18 @@ fn untracked(term: &mut Term) {
     }
 }
 
+/// Whether a string or a number that comes out of `term` unchanged is, to jq, the one that went in.
+fn hands_on(term: &Term) -> bool {
+    const BUILTINS: [&str; 14] = [
+        "tostring", "@text", "tonumber", "abs", "ltrimstr", "rtrimstr", "trim", "ltrim", "rtrim", "debug", "stderr",
+        "_trace", "_replace", "_stitch",
+    ];
+    match &term.node {
+        Node::Builtin(builtin, _) => BUILTINS.contains(&builtin.name),
+        node => matches!(node, Node::Variable(_)),
+    }
+}
+
 fn replace(term: &mut Term, change: impl FnOnce(Term) -> Term) {
     *term = change(std::mem::replace(term, Node::Empty.into()));
 }
@@ -56,8 +68,9 @@ impl Resolver<'_> {
             }
             _ => {
                 let input = self.new_id();
+                let name = if hands_on(term) { "_retrack_handed_on" } else { "_retrack" };
                 untracked(term);
-                let retrack = Term::builtin("_retrack", vec![Node::Variable(input).into()]);
+                let retrack = Term::builtin(name, vec![Node::Variable(input).into()]);
                 return replace(term, |term| Term::bind(Node::Identity.into(), input, Term::pipe([term, retrack])));
             }
         };

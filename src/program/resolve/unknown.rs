@@ -6,11 +6,13 @@ use crate::program::syntax::{Expression, Problem, Span};
 use crate::program::{builtins, nearest, prelude, spliced};
 
 /// Names from other languages and from older jq, with what does their job.
-const FOREIGN: [(&str, &str); 16] = [
+const FOREIGN: [(&str, &str); 18] = [
     ("len", "length"),
     ("size", "length"),
     ("count", "length"),
     ("sum", "add"),
+    ("avg", "(add / length)"),
+    ("average", "(add / length)"),
     ("filter", "select"),
     ("where", "select"),
     ("replace", "gsub"),
@@ -33,8 +35,13 @@ impl Resolver<'_> {
             (Namespace::Function { arity }, name, _) => Some((name, arity)),
             _ => None,
         });
-        let known =
-            Vec::from_iter(defined.chain(prelude::public_names()).chain([("true", 0), ("false", 0), ("null", 0)]));
+        let known = Vec::from_iter(
+            defined.chain(prelude::public_names().filter(|(name, _)| !self.options.lacks(name))).chain([
+                ("true", 0),
+                ("false", 0),
+                ("null", 0),
+            ]),
+        );
         let mut arities = Vec::from_iter(known.iter().filter(|(known, _)| *known == name).map(|(_, arity)| *arity));
         arities.sort_unstable();
         arities.dedup();
