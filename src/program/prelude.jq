@@ -132,6 +132,7 @@ def debug(message): (message | debug | _empty), .;
 def halt_error: halt_error(5);
 def modulemeta: _modulemeta($__search);
 def get_search_list: $__search;
+def get_prog_origin: $__origin;
 def have_decnum: true;
 def have_literal_numbers: true;
 

@@ -192,7 +192,7 @@ impl Value {
         {
             return extend(elements).map(|end| slice.range.end = end);
         }
-        self.claim_for_writing().and_then(|()| more.claim(0))?;
+        self.claim_for_writing().and_then(|()| more.claim(1))?;
         self.array_mut().map_or(Ok(0), extend).map(drop)
     }
 

@@ -109,6 +109,12 @@ pub fn step() -> Result<()> {
     if is_due() { check() } else { Ok(()) }
 }
 
+/// Called before work that reads `bytes` and cannot be stopped.
+#[inline]
+pub fn spend(bytes: usize) -> Result<()> {
+    if bytes < LARGE { Ok(()) } else { check_time() }
+}
+
 struct Interruption;
 
 /// [`step`] for comparisons, which cannot fail. Inside [`interruptible`] they leave by unwinding, which is

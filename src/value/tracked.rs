@@ -87,10 +87,11 @@ impl Value {
 
     fn is_identical(&self, other: &Value, hands_on: bool) -> bool {
         match (self, other) {
-            _ if matches!(self.kind(), Kind::Number | Kind::String) => hands_on && self == other,
-            (Value::Span(_, node, document), Value::Span(_, other_node, other_document)) => {
-                node == other_node && Rc::ptr_eq(document, other_document)
+            (Value::Span(tag, node, document), Value::Span(other_tag, other_node, other_document)) => {
+                (tag, node) == (other_tag, other_node) && Rc::ptr_eq(document, other_document)
             }
+            (Value::Span(..), _) | (_, Value::Span(..)) => false,
+            _ if matches!(self.kind(), Kind::Number | Kind::String) => hands_on && self == other,
             (Value::Array(left), Value::Array(right)) => Rc::ptr_eq(left, right),
             (Value::Object(left), Value::Object(right)) => Rc::ptr_eq(left, right),
             _ => !self.is_container() && self == other,

@@ -28,6 +28,10 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(input.clone())
     }),
     runs("env", 0, |runtime, _, _| Ok(runtime.environment.get_or_init(environment).clone())),
+    reads("get_jq_origin", 0, |_, _| {
+        let executable = std::env::current_exe().unwrap_or_default();
+        Ok(executable.parent().map_or(Value::Null, |folder| Value::from(&*folder.to_string_lossy())))
+    }),
     reads("builtins", 0, |_, _| {
         Ok(prelude::public_names().map(|(name, arity)| Value::from(format!("{name}/{arity}"))).collect())
     }),

@@ -8,7 +8,6 @@ mod formats;
 mod lenient_json;
 mod mathematics;
 mod paths;
-mod patterns;
 mod regex;
 mod sorting;
 mod statistics;
@@ -16,7 +15,7 @@ mod strings;
 
 use std::rc::Rc;
 
-pub use patterns::Patterns;
+pub use regex::Patterns;
 
 use super::runtime::Runtime;
 use crate::value::{Result, Value};

@@ -338,6 +338,11 @@ impl<'a> Resolver<'a> {
                 let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
                 Constant::Json(Value::record([("file", file.into()), ("line", line.into())]).to_string().into()).into()
             }
+            "JQ_BUILD_CONFIGURATION" => Constant::String(String::new()).into(),
+            "__origin" if scope.is_prelude() => {
+                let folder = std::path::Path::new(".").join(&self.options.folder).canonicalize().unwrap_or_default();
+                Constant::String(folder.to_string_lossy().into()).into()
+            }
             "__search" if scope.is_prelude() => {
                 let folders = self.options.library.iter().map(|folder| Value::from(&*folder.to_string_lossy()));
                 Constant::Json(Value::from_iter(folders).to_string().into()).into()

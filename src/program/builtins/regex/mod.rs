@@ -1,13 +1,18 @@
 //! Builtins that use a regular expression.
 
+mod automaton;
+mod backtracker;
+mod pattern;
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::patterns::{Groups, Pattern};
 use super::{Builtin, Values, runs, strings, yields};
 use crate::program::runtime::Runtime;
-use crate::value::{Error, Kind, Object, Result, Value, count_characters};
+use crate::value::{Array, Error, Kind, Object, Result, Value, budget, count_characters};
+pub use pattern::Patterns;
+use pattern::{Groups, Pattern};
 
 pub const BUILTINS: &[Builtin] = &[
     runs("test", 1, test),
@@ -66,11 +71,20 @@ impl<'a> Search<'a> {
         range.clone().map_or(Value::Null, |range| self.text[range].into())
     }
 
+    /// Before the match that follows `earlier` ones is described. Small ones are claimed many at a time.
+    fn claim_for(&self, earlier: usize, whole: &Range<usize>, groups: &Groups) -> Result<()> {
+        const MATCHES_PER_CLAIM: usize = 64;
+        let text = whole.len() + groups.iter().flatten().map(Range::len).sum::<usize>();
+        let records =
+            if (earlier + 1).is_multiple_of(MATCHES_PER_CLAIM) { MATCHES_PER_CLAIM * (1 + groups.len()) } else { 0 };
+        budget::claim(text + records * size_of::<[Value; 24]>())
+    }
+
     fn collect(&self, all: bool, mut describe: impl FnMut(Range<usize>, &Groups) -> Value) -> Result<Values> {
         let mut values = Vec::new();
         self.pattern.search(&self.text, all, true, |whole, groups| {
-            values.push(describe(whole, groups));
-            Ok(())
+            self.claim_for(values.len(), &whole, groups)?;
+            Array::push(&mut values, describe(whole, groups))
         })?;
         each(values)
     }
@@ -123,12 +137,16 @@ impl<'a> Search<'a> {
     fn cut(&self, all: bool, with_groups: bool) -> Result<(Vec<Value>, Vec<Value>)> {
         let (mut gaps, mut captures, mut end) = (Vec::new(), Vec::new(), 0);
         self.pattern.search(&self.text, all, with_groups, |whole, groups| {
-            gaps.push(self.text[end..whole.start.max(end)].into());
-            captures.extend(with_groups.then(|| self.named(groups)));
+            self.claim_for(gaps.len(), &(end..whole.end), groups)?;
+            Array::push(&mut gaps, self.text[end..whole.start.max(end)].into())?;
+            if with_groups {
+                Array::push(&mut captures, self.named(groups))?;
+            }
             end = whole.end;
             Ok(())
         })?;
-        gaps.push(self.text[end..].into());
+        budget::claim(self.text.len() - end)?;
+        Array::push(&mut gaps, self.text[end..].into())?;
         Ok((gaps, captures))
     }
 
@@ -137,10 +155,11 @@ impl<'a> Search<'a> {
         let (bytes, mut output, mut end) = (self.text.as_bytes(), Vec::new(), None);
         self.pattern.search(&self.text, self.pattern.is_global(), false, |whole, _| {
             let start = end.replace(whole.end).unwrap_or(0);
-            output.reserve(bytes.len() - start + 16);
+            Value::reserve_text(&mut output, bytes.len() - start + 16)?;
             append(&mut output, &bytes[start..whole.start.max(start)], replacement)
         })?;
         let Some(end) = end else { return Ok(input.clone()) };
+        Value::reserve_text(&mut output, bytes.len() - end)?;
         output.extend_from_slice(&bytes[end..]);
         Ok(Value::from_utf8_vec(output))
     }
@@ -151,6 +170,7 @@ fn append(output: &mut Vec<u8>, gap: &[u8], replacement: &Value) -> Result<()> {
     if !matches!(replacement.kind(), Kind::String | Kind::Null) {
         return strings::append(&mut gap.to_vec(), replacement);
     }
+    Value::reserve_text(output, gap.len())?;
     output.extend_from_slice(gap);
     strings::append(output, replacement)
 }
