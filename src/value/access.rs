@@ -53,7 +53,7 @@ impl Elements {
 }
 
 #[inline]
-fn next_node(document: &Document, nodes: &mut Range<u32>) -> Option<u32> {
+pub(super) fn next_node(document: &Document, nodes: &mut Range<u32>) -> Option<u32> {
     (nodes.start < nodes.end).then(|| {
         let next = document.node(nodes.start).next;
         std::mem::replace(&mut nodes.start, next)

@@ -25,6 +25,7 @@ mod stops;
 mod string;
 mod styled;
 mod tracked;
+pub mod view;
 
 use std::borrow::Cow;
 use std::rc::Rc;

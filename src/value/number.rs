@@ -113,21 +113,31 @@ pub(super) fn fits_a_float(text: &[u8]) -> bool {
     text.len() <= 15
 }
 
+/// The sign, the power of ten of the first significant digit, and the significant digits.
+fn split_decimal(text: &[u8]) -> (i8, i128, Vec<u8>) {
+    let (mantissa, exponent) = text.split_at(text.find_byteset(b"eE").unwrap_or(text.len()));
+    let exponent = exponent.get(1..).and_then(|digits| fast_float2::parse::<f64, _>(digits).ok());
+    let point = mantissa.iter().take_while(|&&byte| byte != b'.').filter(|byte| byte.is_ascii_digit()).count();
+    let digits: Vec<u8> = mantissa.iter().copied().filter(u8::is_ascii_digit).collect();
+    let (Some(first), Some(last)) = (digits.find_not_byteset(b"0"), digits.rfind_not_byteset(b"0")) else {
+        return (0, 0, Vec::new());
+    };
+    let power = i128::from(exponent.unwrap_or(0.0) as i64) + point as i128 - first as i128;
+    (if text[0] == b'-' { -1 } else { 1 }, power, digits[first..=last].to_vec())
+}
+
+impl Value {
+    /// For a number: its digits without the zeros at either end, and the power of ten to multiply them by.
+    pub fn significant_digits(&self) -> (Vec<u8>, i128) {
+        let (_, power, digits) = split_decimal(self.to_string().as_bytes());
+        let length = digits.len() as i128;
+        (digits, power - length)
+    }
+}
+
 /// Orders two JSON numbers by their exact decimal values.
 pub(super) fn compare_decimals(left: &[u8], right: &[u8]) -> Ordering {
-    /// The sign, the power of ten of the first significant digit, and the significant digits.
-    fn split(text: &[u8]) -> (i8, i128, Vec<u8>) {
-        let (mantissa, exponent) = text.split_at(text.find_byteset(b"eE").unwrap_or(text.len()));
-        let exponent = exponent.get(1..).and_then(|digits| fast_float2::parse::<f64, _>(digits).ok());
-        let point = mantissa.iter().take_while(|&&byte| byte != b'.').filter(|byte| byte.is_ascii_digit()).count();
-        let digits: Vec<u8> = mantissa.iter().copied().filter(u8::is_ascii_digit).collect();
-        let (Some(first), Some(last)) = (digits.find_not_byteset(b"0"), digits.rfind_not_byteset(b"0")) else {
-            return (0, 0, Vec::new());
-        };
-        let power = i128::from(exponent.unwrap_or(0.0) as i64) + point as i128 - first as i128;
-        (if text[0] == b'-' { -1 } else { 1 }, power, digits[first..=last].to_vec())
-    }
-    match (split(left), split(right)) {
+    match (split_decimal(left), split_decimal(right)) {
         (left @ (-1, ..), right @ (-1, ..)) => right.cmp(&left),
         (left, right) => left.cmp(&right),
     }

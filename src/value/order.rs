@@ -32,11 +32,19 @@ impl Comparison {
         match self {
             Comparison::Equal => left == right,
             Comparison::NotEqual => left != right,
-            _ => match left.compare(right) {
-                Ordering::Less => matches!(self, Comparison::Less | Comparison::LessOrEqual),
-                Ordering::Equal => matches!(self, Comparison::LessOrEqual | Comparison::GreaterOrEqual),
-                Ordering::Greater => matches!(self, Comparison::Greater | Comparison::GreaterOrEqual),
-            },
+            _ => self.admits(left.compare(right)),
+        }
+    }
+
+    /// Whether it holds between two values in this order.
+    #[inline(always)]
+    pub fn admits(self, order: Ordering) -> bool {
+        match order {
+            Ordering::Less => matches!(self, Comparison::Less | Comparison::LessOrEqual | Comparison::NotEqual),
+            Ordering::Equal => matches!(self, Comparison::LessOrEqual | Comparison::GreaterOrEqual | Comparison::Equal),
+            Ordering::Greater => {
+                matches!(self, Comparison::Greater | Comparison::GreaterOrEqual | Comparison::NotEqual)
+            }
         }
     }
 }

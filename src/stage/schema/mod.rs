@@ -1,0 +1,78 @@
+//! JSON Schema.
+
+mod files;
+mod instance;
+mod numbers;
+
+use std::path::{Path, PathBuf};
+
+use super::Validator;
+use crate::value::view::View;
+use crate::value::{Error, Kind, Result, Value, budget, path};
+use files::{Load, LocalFiles};
+use instance::Ours;
+pub use numbers::to_serde;
+
+pub struct JsonSchema {
+    validator: jsonschema::Validator<Ours>,
+    files: Vec<PathBuf>,
+}
+
+impl JsonSchema {
+    /// `name` picks a definition under `$defs` or `definitions`, or is a JSON pointer.
+    pub fn open(file: &Path, name: Option<&str>, load: Load) -> Result<JsonSchema, String> {
+        let (files, mut schema, mut address) = LocalFiles::open(file, load)?;
+        if let Some(name) = name {
+            let mut pointers = [format!("/$defs/{name}"), format!("/definitions/{name}"), name.into()].into_iter();
+            let pointer = pointers
+                .find(|pointer| schema.pointer(pointer).is_some())
+                .ok_or(format!("it has no definition `{name}`"))?;
+            schema = serde_json::json!({"$ref": format!("{address}#{}", files::escaped(&pointer))});
+            address = "file:///".into();
+        }
+        let options = jsonschema::options_for::<Ours>()
+            .with_base_uri(address)
+            .with_retriever(files.clone())
+            .should_validate_formats(true);
+        let options = numbers::KEYWORDS
+            .into_iter()
+            .fold(options, |options, name| options.with_keyword(name, numbers::factory(name)));
+        let validator =
+            options.build(&schema).map_err(|error| format!("invalid schema at #{}: {error}", error.instance_path()))?;
+        Ok(JsonSchema { validator, files: files.paths() })
+    }
+
+    /// The schema's own file, and every one that a `$ref` led to.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    #[cold]
+    fn explain(&self, result: &Value, position: u64) -> Result<()> {
+        let Err(error) = self.validator.validate(View::of(result)) else { return Ok(()) };
+        // A pointer does not say whether `0` is an index or a key, so the value has to.
+        let (mut keys, mut misfit) = (Vec::new(), result.clone());
+        for token in error.instance_path().as_str().split('/').skip(1) {
+            let index = token.parse().ok().filter(|_| misfit.kind() == Kind::Array).map(Value::Integer);
+            let key = index.unwrap_or_else(|| token.replace("~1", "/").replace("~0", "~").into());
+            misfit = misfit.index(&key)?;
+            keys.push(key);
+        }
+        let reason = error.masked_with(format!("the {}", misfit.kind().name()));
+        Err(Error::new(format!(
+            "result {} does not fit the schema at {}: {reason}",
+            position + 1,
+            path::display(&keys)
+        ))
+        .with_input(&misfit))
+    }
+}
+
+impl Validator for JsonSchema {
+    fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
+        // A recursive schema follows a value as deep and as long as it goes.
+        budget::interruptible(|| {
+            if self.validator.is_valid(View::of(result)) { Ok(()) } else { self.explain(result, position) }
+        })?
+    }
+}
