@@ -1,27 +1,28 @@
 //! Stock jaq, with our limits put where its programs can loop.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use jaq_core::box_iter::box_once;
 use jaq_core::data::HasLut;
-use jaq_core::load::{self, Arena, File, Loader};
-use jaq_core::{Compiler, Ctx, DataT, Exn, Filter, Lut, Native, Vars};
+use jaq_core::load::{self, Arena, File, Loader, parse::Def};
+use jaq_core::{Compiler, Ctx, DataT, Exn, Filter, Lut, Native, ValX, Vars, native};
 use jaq_json::Val;
+use jaq_std::ValT;
 
-use super::guards::{self, Factors};
-
+use super::guards::limits::{self, Limits};
+use super::guards::{CHAINED, Guards};
 use crate::program::Runtime;
 use crate::program::syntax::{self, Problem};
-use crate::value::Error;
+use crate::value::{Error, MAX_ARRAY_LENGTH};
 
 struct Stock;
 
 struct Run<'a> {
     lut: &'a Lut<Stock>,
     runtime: &'a Runtime,
-    factors: RefCell<Factors>,
+    limits: Limits,
     /// Why a guard ended the run.
     limit: Cell<Option<Error>>,
 }
@@ -45,25 +46,54 @@ fn halt_at<'a>(checked: Result<(), Error>, run: &Run) -> Result<(), Exn<'a, Val>
     })
 }
 
-/// A native that hands its input on, in any kind of expression, if `$check` allows.
+/// A native that hands its input on, in any kind of expression, if `$check` allows. That gets the run, the
+/// input and each operand.
 macro_rules! guard {
-    ($check:ident) => {
-        Native::<Stock>::new(|(context, input)| box_once($check(context, &input).map(|()| input)))
-            .with_paths(|(context, input)| box_once($check(context, &input.0).map(|()| input)))
-            .with_update(|(context, input), update| match $check(context, &input) {
+    ($name:literal, |$run:pat_param, $input:pat_param $(, $operand:ident)?| $check:expr) => {{
+        fn check<'a>(#[allow(unused_mut)] mut context: Ctx<'a, Stock>, $input: &Val) -> Result<(), Exn<'a, Val>> {
+            $(let $operand = context.pop_var();)?
+            let $run = *context.data();
+            halt_at($check, context.data())
+        }
+        let native = Native::<Stock>::new(|(context, input)| box_once(check(context, &input).map(|()| input)))
+            .with_paths(|(context, input)| box_once(check(context, &input.0).map(|()| input)))
+            .with_update(|(context, input), update| match check(context, &input) {
                 Ok(()) => update(input),
                 Err(stop) => box_once(Err(stop)),
-            })
-    };
+            });
+        ($name, native::v(<[&str]>::len(&[$(stringify!($operand))?])), native)
+    }};
 }
 
-fn enter<'a>(context: Ctx<'a, Stock>, _: &Val) -> Result<(), Exn<'a, Val>> {
-    halt_at(context.data().runtime.enter(), context.data())
+fn guards() -> [native::Fun<Stock>; 8] {
+    fn count(number: &Val) -> usize {
+        number.as_isize().unwrap_or_default().unsigned_abs()
+    }
+    [
+        guard!("_enter", |run, _| run.runtime.enter()),
+        guard!("_enter_with_filters", |run, _, chained| run.runtime.enter_with_filters(count(&chained))),
+        guard!("_factor", |run, operand, place| run.limits.factor(&place, operand)),
+        guard!("_built", |run, value| run.limits.built(value)),
+        guard!("_addend", |_, operand| limits::addend(operand)),
+        guard!("_copying", |_, value, each| limits::copying(value, count(&each))),
+        guard!("_printing", |_, value| limits::printing(value)),
+        ("_collect", [jaq_core::Bind::Fun(())].into(), Native::new(|call| box_once(collect(call)))),
+    ]
 }
 
-fn factor<'a>(mut context: Ctx<'a, Stock>, operand: &Val) -> Result<(), Exn<'a, Val>> {
-    let place = context.pop_var();
-    halt_at(context.data().factors.borrow_mut().admit(&place, operand), context.data())
+/// `[f]`, which fails where jaq's own would end the process.
+fn collect<'a>((mut context, input): jaq_core::Cv<'a, Stock>) -> ValX<'a, Val> {
+    let (run, (filter, context), mut elements) = (*context.data(), context.pop_fun(), Vec::new());
+    for element in filter.run((context, input)) {
+        let room = match elements.len() {
+            MAX_ARRAY_LENGTH => Err(Error::array_too_long()),
+            _ => elements.try_reserve(1).map_err(Error::out_of_memory),
+        };
+        halt_at(room.and_then(|()| run.runtime.tick()), run)?;
+        elements.push(element?);
+    }
+    let array = Val::Arr(elements.into());
+    halt_at(run.limits.built(&array), run).map(|()| array)
 }
 
 pub struct JaqProgram(Filter<Stock>);
@@ -76,32 +106,60 @@ pub enum Failure {
 
 impl JaqProgram {
     pub fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
-        // Our parser bounds the nesting and knows where the guards go. It takes all that jaq's does.
-        let source = syntax::parse(text).map_err(|problem| vec![problem])?;
-        let (plain, guarded) = (compile(text)?, guards::inserted(text, &source.body));
-        Ok(if guarded == text { plain } else { compile(&guarded).unwrap_or(plain) })
+        // Our parser bounds the nesting. It takes all that jaq's does.
+        syntax::parse(text).map_err(|problem| vec![problem])?;
+        // Whether the program is valid is for jaq to say, on the text as it stands.
+        compile(text).map(|plain| compile_guarded(text).unwrap_or(plain))
     }
 
     /// The results, up to one more than `most`.
     pub fn run(&self, input: Val, most: usize, runtime: &Runtime) -> Result<Vec<Val>, Failure> {
-        let run = Run { lut: &self.0.lut, runtime, factors: RefCell::default(), limit: Cell::new(None) };
+        let run = Run { lut: &self.0.lut, runtime, limits: Limits::default(), limit: Cell::new(None) };
         let results = contained(|| {
-            let results = self.0.id.run((Ctx::<Stock>::new(&run, Vars::new([])), input)).take(most + 1);
-            results
-                .collect::<Result<_, _>>()
-                .map_err(|stop| stop.get_err().map_or("halted".into(), |error| error.to_string()))
+            let printable = |value: &Val| limits::printing(value).map_err(|limit| run.limit.set(Some(limit))).is_ok();
+            let results =
+                self.0.id.run((Ctx::<Stock>::new(&run, Vars::new([Val::from(0_isize)])), input)).take(most + 1);
+            let checked = results.map(|result| match result.map_err(Exn::get_err) {
+                Ok(value) if printable(&value) => Ok(value),
+                Err(Ok(error)) => Err(error.to_string()),
+                _ => Err("halted".to_owned()),
+            });
+            checked.collect()
         });
         let results = results.unwrap_or(Err("jaq itself failed".into()));
         results.map_err(|message| run.limit.take().map_or(Failure::Program(message), Failure::Limit))
     }
 }
 
+fn definitions() -> impl Iterator<Item = Def> {
+    jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs())
+}
+
+fn natives() -> impl Iterator<Item = native::Fun<Stock>> {
+    jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs()).chain(jaq_fmts::funs())
+}
+
+fn compile_guarded(text: &str) -> Option<JaqProgram> {
+    let (arena, products) = (&Arena::default(), &Cell::new(0));
+    let mut definitions: Vec<Def<&str>> = definitions().collect();
+    definitions.iter_mut().for_each(|definition| Guards { arena, is_stock: true, products }.definition(definition));
+    let mut body = load::parse(text, |parser| parser.term())?;
+    Guards { arena, is_stock: false, products }.term(&mut body);
+    // jaq-core takes a ready-made term only as the body of a definition.
+    definitions.push(Def { name: "_main", args: Vec::new(), body });
+    let modules = Loader::new(definitions).load(arena, File { code: "_main", path: () }).ok()?;
+    Compiler::default()
+        .with_funs(natives().chain(guards()))
+        .with_global_vars([CHAINED])
+        .compile(modules)
+        .map(JaqProgram)
+        .ok()
+}
+
 fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
-    let guards = load::parse(guards::LOOPS, |parser| parser.defs()).unwrap_or_default();
-    let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(guards);
     let problem = |message: String, part: &str| Problem::new(message, load::span(text, part));
     let arena = Arena::default();
-    let modules = Loader::new(definitions).load(&arena, File { code: text, path: () }).map_err(|errors| {
+    let modules = Loader::new(definitions()).load(&arena, File { code: text, path: () }).map_err(|errors| {
         let expected =
             |wanted: &str, found| problem(format!("syntax error: Nervix runs jaq, which expects {wanted} here"), found);
         Vec::from_iter(errors.into_iter().flat_map(|(_, error)| {
@@ -122,9 +180,7 @@ fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
             }
         }))
     })?;
-    let checks = [("_enter", Box::default(), guard!(enter)), ("_factor", jaq_core::native::v(1), guard!(factor))];
-    let natives = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs()).chain(jaq_fmts::funs());
-    let filter = Compiler::default().with_funs(natives.chain(checks)).compile(modules);
+    let filter = Compiler::default().with_funs(natives()).compile(modules);
     filter.map(JaqProgram).map_err(|errors| {
         let undefined = errors.into_iter().flat_map(|(_, undefined)| undefined);
         undefined

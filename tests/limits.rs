@@ -1,0 +1,122 @@
+//! Programs that would use up the time, the stack or the memory fail their own message, and the next one runs.
+
+mod common;
+
+use common::Folder;
+use predicates::str::contains;
+
+/// Two copies of the level below on each of 60 levels: small in memory, and endless to go through.
+const SHARED: &str = "reduce range(60) as $level (0; [., .])";
+
+/// Runs `hard` on the first of two messages. `shell` comes before the command.
+fn assert_fails_alone(shell: &str, options: &[&str], hard: &str, complaint: &str) {
+    let program = format!("if . == 0 then {hard} else {{}} end");
+    assert_cmd::Command::new("sh")
+        .args(["-c", &format!("{shell} exec \"$@\""), "sh", common::BINARY, "transform", "--threads", "1", &program])
+        .args(options)
+        .timeout(std::time::Duration::from_secs(120))
+        .write_stdin("0 1")
+        .assert()
+        .append_context("program", hard.to_owned())
+        .code(5)
+        .stdout("{}\n")
+        .stderr(contains(complaint));
+}
+
+#[test]
+fn the_engine_answers_as_jq_and_json_schema_do() {
+    let failures = common::cases::failures(&common::project_path("tests/cases/engine-faults.jsonl"));
+    assert!(failures.is_empty(), "{}", Vec::from_iter(failures.into_iter().map(|(_, text)| text)).join("\n\n"));
+}
+
+#[test]
+fn a_program_and_a_schema_list_the_files_that_they_load() {
+    let folder = Folder::new();
+    folder
+        .write("a.jq", "include \"b\"; def f: g;")
+        .write("b.jq", "import \"c\" as $c; def g: $c;")
+        .write("c.json", "1");
+    folder.write("s.json", r#"{"$ref": "parts/t.json"}"#).write("parts/t.json", "{}");
+    let paths = |names: &[&str]| Vec::from_iter(names.iter().map(|name| folder.path(name).canonicalize().unwrap()));
+
+    let options = jstage::program::Options { folder: folder.path(""), ..Default::default() };
+    let program = jstage::program::Program::compile("include \"a\"; f", &options).ok().unwrap();
+    assert_eq!(program.files(), paths(&["a.jq", "b.jq", "c.json"]));
+
+    let load = |path: &std::path::Path| Ok(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
+    let schema = jstage::stage::JsonSchema::open(&folder.path("s.json"), None, load).unwrap();
+    assert_eq!(schema.files(), paths(&["s.json", "parts/t.json"]));
+}
+
+#[test]
+fn a_target_lacks_the_added_builtins() {
+    let options = jstage::program::Options { is_for_target: true, ..Default::default() };
+    let compiles = |text| jstage::program::Program::compile(text, &options).is_ok();
+    assert!(!["mean", "median", "percentile(5)", "count_by(.)"].into_iter().any(compiles));
+    assert!(compiles("def mean: add / length; mean"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_timeout_reaches_into_builtins_and_comparisons() {
+    let on_shared = [
+        ". == .",
+        ". < .",
+        "contains(.)",
+        "[., .] | sort",
+        "[., .] | unique",
+        "[., .] | max",
+        "[., .] | count_by(.)",
+        "[.] - [.]",
+        "[.] | index([.[0]])",
+        "[.] | bsearch(.[0])",
+        "def f(g): if g == g then 1 else f(g | g) end; f(.)",
+    ];
+    let others = [
+        "[range(200000)] | contains(reverse)",
+        "reduce range(60) as $level ([]; [., .]) | flatten",
+        "reduce range(60) as $level ({}; {a: ., b: .}) | [.] == [.]",
+        "[range(200000) | 0] | indices(.[:100000] + [1])",
+        "\"a\" * 1000000 | indices(.[:500000])",
+        "\"a\" * 200000 | test(\"(a)\\\\w*\\\\1(?=b)\")",
+    ];
+    for hard in on_shared.map(|step| format!("{SHARED} | {step}")).into_iter().chain(others.map(String::from)) {
+        assert_fails_alone("", &["--timeout", "0.2"], &format!("try ({hard}) catch 0"), "--timeout");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_chain_of_filters_does_not_overflow_the_stack() {
+    for target in [&[][..], &["--target", "nervix"]] {
+        for hard in ["def f(g): f(g + 1); f(.)", "def a(g): def b(h): . as $x | a(h + 1); b(g); a(.)"] {
+            assert_fails_alone("", target, hard, "recursion");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_value_that_doubles_or_explodes_does_not_end_the_process() {
+    let doublings = [". + .", "\"\\(.)\\(.)\"", "[., .] | tojson", "[., .] | join(\"\")", "@base64"];
+    let explosions = ["explode", "split(\"\")", "[limit(99; repeat(ascii_upcase))]"];
+    let doubled = doublings.map(|step| format!("reduce range(200) as $round (\"a\" * 20000000; {step})"));
+    let exploded = explosions.map(|step| format!("\"a\" * 30000000 | {step}"));
+    let arrays = [
+        "reduce range(60) as $round ([1]; . + .)".to_owned(),
+        "(\"a\" * 999999) as $text | [range(999) | $text] | tojson".to_owned(),
+    ];
+    for target in [&[][..], &["--target", "nervix"]] {
+        for hard in doubled.iter().chain(&exploded).chain(&arrays) {
+            assert_fails_alone("ulimit -v 600000 &&", target, hard, "error");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_value_that_grows_ever_deeper_fails_under_nervix() {
+    for step in ["[.]", "{a: .}"] {
+        assert_fails_alone("", &["--target", "nervix"], &format!("reduce range(1e8) as $level (0; {step})"), "nesting");
+    }
+}
