@@ -11,7 +11,7 @@ use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 use super::tree::{Id, Key, ROOT, Shape, Tree};
 use crate::format::item::{Malformed, Step, utf8};
 use crate::value::fault::line_and_column;
-use crate::value::{Builder, Value};
+use crate::value::{Builder, Spelling, Value};
 
 /// Of arrays and inline tables, and of the parts of one key.
 const MAX_DEPTH: usize = 80;
@@ -174,6 +174,7 @@ fn write_scalar(kind: ScalarKind, text: &str, builder: &mut Builder) -> Result<(
             // TOML 1.1 lets seconds be left out, and RFC 3339 does not.
             let mut moment = text.parse::<Datetime>().map_err(|error| error.to_string())?;
             moment.time.iter_mut().for_each(|time| time.second = time.second.or(Some(0)));
+            builder.spell(Spelling { is_date: true, ..Spelling::default() });
             builder.string(&moment.to_string());
         }
     }

@@ -93,6 +93,7 @@ fn write_inline(value: &Value, writer: &mut Writer) -> Result<()> {
             text if matches!(value, Value::Float(_)) => writer.push(&(text + ".0")),
             _ => return Err(writer.cannot_hold("an integer beyond 64 signed bits")),
         },
+        _ if value.spelling().is_some_and(|spelling| spelling.is_date) => print::write_text(value, writer.output)?,
         // jq's escapes are all TOML's too.
         _ => print::write(value, print::Style::CANONICAL, writer.output)?,
     }

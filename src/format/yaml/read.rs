@@ -164,7 +164,8 @@ impl Reader<'_> {
     fn spell(&mut self, tag: Option<&Tag>, plain: Option<&str>) {
         let tag = tag.filter(|tag| !matches!(tag.core_type(), Some("str" | "map" | "seq" | "null" | "bool")));
         if self.keeps_spelling && (tag.is_some() || plain.is_some()) {
-            self.builder.spell(Spelling { tag: tag.map(|tag| tag.written.clone()), plain: plain.map(String::from) });
+            let tag = tag.map(|tag| tag.written.clone());
+            self.builder.spell(Spelling { tag, plain: plain.map(String::from), ..Spelling::default() });
         } else if let Some(tag) = tag.filter(|tag| tag.is_unknown()) {
             self.warn("unknown tags are dropped", Some(&tag.written));
         }
@@ -191,11 +192,6 @@ impl Reader<'_> {
                 Plain::String => scalar::is_ambiguous(text),
                 _ => true,
             };
-        let has_lost_tag =
-            core.is_none() && tag.is_some() && matches!(resolved, Plain::Null | Plain::Bool(_) | Plain::NonFinite(_));
-        if self.keeps_spelling && has_lost_tag && self.open.last().is_none_or(|open| open.mapping.is_none()) {
-            return Err("a tag on null or a boolean can be kept only under a key".into());
-        }
         self.spell(tag, is_spelt.then_some(text));
         match resolved {
             Plain::Null => self.builder.json("null"),

@@ -58,8 +58,10 @@ fn node(value: &Value, spelling: Option<&Spelling>, depth: usize, lead: Lead, wr
         }
         let is_untouched =
             |(original, _): &(Value, _)| !matches!(original, Value::Span(..)) && original.sort_order(&child).is_eq();
-        let spelling =
-            child.spelling().or_else(|| key.original_member().filter(is_untouched).map(|(_, spelling)| spelling));
+        let in_array = key.as_index().filter(|_| child.kind() <= Kind::Bool);
+        let in_array = in_array.and_then(|position| value.element_spelling(position as usize));
+        let under_key = || key.original_member().filter(is_untouched).map(|(_, spelling)| spelling);
+        let spelling = child.spelling().or(in_array.as_ref()).or_else(under_key);
         writer.inside(&key, |writer| node(&child, spelling, depth + 2, lead, writer))?;
     }
     Ok(())
