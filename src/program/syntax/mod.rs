@@ -7,7 +7,8 @@ mod terms;
 
 use std::ops::Range;
 
-pub use parser::{parse, parse_definition};
+pub use lexer::Token;
+pub use parser::{Parsed, Parser, operator_of, parse, parse_definition};
 
 use crate::value::{Arithmetic, Comparison, Object, Value};
 

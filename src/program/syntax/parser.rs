@@ -7,7 +7,7 @@ use crate::value::{Arithmetic, Comparison, descend};
 /// Every later pass recurses over the tree, so its depth is bounded here.
 const MAX_NESTING: usize = 4000;
 
-pub(super) type Parsed<T = Expression> = Result<T, Problem>;
+pub type Parsed<T = Expression> = Result<T, Problem>;
 
 pub fn parse(text: &str) -> Parsed<Source> {
     let mut parser = Parser::new(text);
@@ -25,19 +25,26 @@ pub fn parse_definition(text: &str) -> Parsed<Definition> {
     parser.definition()
 }
 
-pub(super) struct Parser<'a> {
+/// A place in a program's tokens. The grammars of other systems' languages are built on it too.
+pub struct Parser<'a> {
     pub text: &'a str,
     pub token: Token<'a>,
     pub span: Span,
     /// Where the last token that was taken ends.
     pub end: usize,
     nesting: usize,
+    /// Reads what stands inside `\(...)`.
+    pub(super) hole: fn(&mut Parser<'a>) -> Parsed,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Parser<'a> {
+        Parser::with_holes(text, Parser::query)
+    }
+
+    pub fn with_holes(text: &'a str, hole: fn(&mut Parser<'a>) -> Parsed) -> Parser<'a> {
         let (token, span) = token_at(text, 0);
-        Parser { text, token, span, end: 0, nesting: 0 }
+        Parser { text, token, span, end: 0, nesting: 0, hole }
     }
 
     pub fn resume_at(&mut self, position: usize) {
@@ -287,8 +294,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// An operator and how tightly it binds.
-fn operator_of(token: Token) -> Option<(Operator, u8)> {
+/// An operator and how tightly it binds in jq.
+pub fn operator_of(token: Token) -> Option<(Operator, u8)> {
     let (Token::Symbol(text) | Token::Name(text)) = token else { return None };
     Some(match text {
         "//" => (Operator::Alternative, 0),

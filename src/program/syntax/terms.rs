@@ -189,7 +189,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn string(&mut self, format: Option<&str>) -> Parsed {
+    pub fn string(&mut self, format: Option<&str>) -> Parsed {
         if !self.sees("\"") {
             return Err(self.unexpected("a string"));
         }
@@ -204,7 +204,7 @@ impl Parser<'_> {
                 break;
             }
             self.resume_at(end + 2);
-            pieces.push(self.query()?);
+            pieces.push((self.hole)(self)?);
             if !self.sees(")") {
                 return Err(self.unexpected("`)`"));
             }
