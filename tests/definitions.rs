@@ -11,3 +11,18 @@ fn assert_all_pass(file: &str) {
 fn a_definition_runs_the_program_that_is_written() {
     assert_all_pass("definition-faults.jsonl");
 }
+
+#[test]
+fn kpow() {
+    assert_all_pass("kpow.jsonl");
+}
+
+#[test]
+fn nervix() {
+    assert_all_pass("nervix.jsonl");
+}
+
+#[test]
+fn pipelines() {
+    assert_all_pass("pipelines.jsonl");
+}

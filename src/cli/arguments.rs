@@ -165,9 +165,12 @@ pub struct CheckArguments {
 
 #[derive(Args)]
 pub struct TestArguments {
-    /// Files that each hold a list of cases, in YAML or JSON
+    /// Files that each hold a list of cases, or `defaults` and `cases`, in YAML or JSON
     #[arg(value_name = "SUITE", required = true)]
     pub suites: Vec<PathBuf>,
+    /// Only the cases whose name holds this text
+    #[arg(short = 'k', long, value_name = "TEXT")]
+    pub keyword: Option<String>,
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -184,6 +187,9 @@ pub struct ChoiceOptions {
     /// Pass messages through this stage unchanged; may be repeated
     #[arg(long, value_name = "NAME")]
     pub skip: Vec<String>,
+    /// Stop after this stage, and write what it gives
+    #[arg(long, value_name = "NAME")]
+    pub until: Option<String>,
 }
 
 #[derive(Args)]

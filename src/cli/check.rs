@@ -13,8 +13,12 @@ use crate::definition::{Pipeline, Request};
 pub fn check(
     CheckArguments { mut definitions, mode, choice, stage, program_options, display }: CheckArguments,
 ) -> Result<Status> {
-    let mut request =
-        Request { stages: choice.only_stage, skip: choice.skip, ..job::request(&program_options, &mut Vec::new())? };
+    let mut request = Request {
+        stages: choice.only_stage,
+        skip: choice.skip,
+        until: choice.until,
+        ..job::request(&program_options, &mut Vec::new())?
+    };
     let pipelines = if let Some(mode) = mode {
         ensure!(
             definitions.len() == usize::from(stage.from_file.is_none()),

@@ -69,8 +69,13 @@ impl Job {
     fn of_definition(
         RunArguments { definition, mut files, choice, emit, program_options, stream }: RunArguments,
     ) -> Result<Job> {
-        let request =
-            Request { stages: choice.only_stage, skip: choice.skip, emit, ..request(&program_options, &mut files)? };
+        let request = Request {
+            stages: choice.only_stage,
+            skip: choice.skip,
+            until: choice.until,
+            emit,
+            ..request(&program_options, &mut files)?
+        };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
         let is_filter = pipeline.stages.iter().all(|stage| stage.mode == Mode::Filter);
         ensure!(!stream.all || is_filter, "--all goes with filter stages only");

@@ -8,7 +8,7 @@ use super::{Finding, Findings, Location};
 use crate::format::{Format, decode_all};
 use crate::program::{nearest, read_text};
 use crate::value::fault::line_and_column;
-use crate::value::{Document, Kind, Value, path};
+use crate::value::{Document, Kind, Value, descend, path};
 
 pub struct DefinitionFile {
     path: PathBuf,
@@ -149,6 +149,20 @@ impl<'a> Node<'a> {
             (_, Some(text)) => Ok(text.into_owned()),
             (Some(scalar), _) => Ok(scalar.text.clone()),
             _ => Ok(self.value.to_string()),
+        }
+    }
+
+    /// A value for a program to use, unless YAML has changed or dropped a part of what was written.
+    pub fn data(&self) -> Result<Value, Finding> {
+        descend(|| self.children().iter().try_for_each(|child| child.data().map(drop)))?;
+        let spelt = self.scalar().map(|_| self.as_written()).transpose()?;
+        match spelt
+            .filter(|spelt| self.value.kind() == Kind::Number && matches!(spelt.as_bytes(), [b'0', b'0'..=b'9', ..]))
+        {
+            Some(_) => Err(self
+                .invalid("YAML reads this as a number, without its leading zero")
+                .with_help("put it in quotes, or leave out the zero".to_owned())),
+            None => Ok(self.value.clone()),
         }
     }
 

@@ -51,6 +51,8 @@ pub struct Request {
     /// The stages to build, or none for all.
     pub stages: Vec<String>,
     pub skip: Vec<String>,
+    /// The last stage to build.
+    pub until: Option<String>,
     pub emit: bool,
     /// Whether the user chose an output format, which then stands in for a codec's own.
     pub has_output_format: bool,
@@ -72,6 +74,8 @@ pub struct Pipeline {
     pub target: Option<Target>,
     pub input_format: Option<Format>,
     pub encoding: Option<Encoding>,
+    /// The reader of a codec that has one of its own.
+    transcoder: Option<Transcoder>,
     pub reads_no_input: bool,
     /// Whether a schema has SENSITIVE fields, so that no diagnostic may quote data.
     pub is_sensitive: bool,
@@ -162,20 +166,33 @@ impl Pipeline {
     }
 
     pub fn transcoder(&self) -> Option<Transcoder> {
-        (self.target == Some(Target::Nervix)).then_some(nervix::transcode)
+        self.transcoder.or((self.target == Some(Target::Nervix)).then_some(nervix::transcode))
     }
 }
 
 impl Request {
+    fn is_checking(&self) -> bool {
+        self.checked_files.is_some()
+    }
+
+    /// The stages of a chain that `--stage`, `--skip` and `--until` leave, each given with its names.
+    fn select<T>(&self, chain: Vec<(Vec<&str>, T)>) -> Vec<T> {
+        let last = chain.iter().position(|(names, _)| self.until.as_deref().is_some_and(|name| names.contains(&name)));
+        let reached = chain.into_iter().take(last.map_or(usize::MAX, |last| last + 1));
+        reached.filter(|(names, _)| self.includes(names)).map(|(_, stage)| stage).collect()
+    }
+
     /// Whether a stage with these names is to be built, by `--stage` and `--skip`.
     fn includes(&self, names: &[&str]) -> bool {
         let is_among = |list: &[String]| list.iter().any(|name| names.contains(&name.as_str()));
         (self.stages.is_empty() || is_among(&self.stages)) && !is_among(&self.skip)
     }
 
-    /// Reports each name in `--stage` and `--skip` that the file does not have.
+    /// Reports each name in `--stage`, `--skip` and `--until` that the file does not have.
     fn check_names(&self, known: &[&str], location: Location, findings: &mut Findings) {
-        for name in self.stages.iter().chain(&self.skip).filter(|name| !known.contains(&name.as_str())) {
+        for name in
+            self.stages.iter().chain(&self.skip).chain(&self.until).filter(|name| !known.contains(&name.as_str()))
+        {
             let help = nearest(name, known.iter().copied())
                 .map_or_else(|| format!("it has: {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"));
             findings
@@ -190,10 +207,15 @@ impl Request {
             location.clone(),
             findings,
         );
+        findings.extend(
+            self.until
+                .as_ref()
+                .map(|_| Finding::invalid(format!("--until is for pipelines: pick a {what} with --stage"))),
+        );
         let (names, chosen): (Vec<_>, Vec<_>) =
             parts.into_iter().filter(|(names, _)| self.includes(names)).map(|(names, part)| (names[0], part)).unzip();
         match names.len() {
-            _ if self.checked_files.is_some() => return chosen,
+            _ if self.is_checking() => return chosen,
             1 => return chosen,
             0 if self.stages.iter().any(|name| !self.skip.contains(name)) => {}
             0 => findings.push(Finding::invalid(format!("there is no {what} to run")).at(location)),

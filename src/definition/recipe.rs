@@ -101,8 +101,8 @@ impl Recipe {
             (_, Mode::Filter) if self.into.is_some() => {
                 Some("`into` does not go with filter, which writes the message unchanged")
             }
-            (Some(Target::Kpow), Mode::Project) => None,
-            (Some(Target::Kpow), _) => Some("--target kpow goes with project only: kJQ filters are not emulated"),
+            (Some(Target::Kpow), Mode::Project | Mode::Filter) => None,
+            (Some(Target::Kpow), _) => Some("kJQ has only filters and projections: use filter or project"),
             (Some(Target::Conductor), Mode::Project) => Some("Conductor has no projection: use transform or split"),
             (Some(Target::Nervix), Mode::Filter | Mode::Project) => {
                 Some("a Nervix codec gives objects: use transform or split")
@@ -143,6 +143,7 @@ impl Pipeline {
         let mut schema = recipe.schema.as_ref().and_then(|schema| self.open_schema(schema, Some(&recipe)));
         let (text, options) = (&recipe.program, &request.options);
         let engine = match (self.target, recipe.mode) {
+            (Some(Target::Kpow), Mode::Filter) => boxed(kpow::Filter::compile(text)),
             (Some(Target::Kpow), _) => boxed(kpow::projection(text)),
             (_, Mode::Project) => boxed(Projection::parse(text, &[])),
             (Some(Target::Azure), _) => boxed(azure::compile(text, options)),

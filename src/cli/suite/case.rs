@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use super::difference;
+use super::keys::{COMMANDS, Keys};
 use crate::cli::console::Console;
 use crate::cli::job::Job;
 use crate::cli::{habits, report};
@@ -14,16 +15,16 @@ use crate::format::{Format, decode_all};
 use crate::stream::{self, Input, InputFormat, Notice, Reporter, Settings};
 use crate::value::{Kind, Value};
 
-const COMMANDS: [&str; 5] = ["filter", "transform", "split", "project", "run"];
-const OWN_KEYS: [&str; 6] = ["name", "input", "input_file", "expect", "expect_file", "fails"];
+const OWN_KEYS: [&str; 7] = ["name", "input", "input_file", "expect", "expect_file", "fails", "tolerance"];
 /// The options that bear on results, and those of them that name files.
-const OPTIONS: [&str; 19] = [
+const OPTIONS: [&str; 20] = [
     "at",
     "into",
     "batch",
     "target",
     "stage",
     "skip",
+    "until",
     "emit",
     "from",
     "slurp",
@@ -50,51 +51,63 @@ pub struct Case {
     expected: Option<Vec<Value>>,
     /// A piece of the error that it must fail with.
     fails: Option<String>,
+    /// How far a number may be from the one expected.
+    tolerance: f64,
 }
 
 impl Case {
-    pub fn read(node: &Node, findings: &mut Findings) -> Option<Case> {
-        let is_clean = node.allow_only(&[&COMMANDS[..], &OWN_KEYS, &OPTIONS, &FILE_OPTIONS].concat(), findings);
-        is_clean.then(|| findings.take(Case::new(node))).flatten()
+    /// Reports the keys that no case has.
+    pub fn knows_keys(node: &Node, findings: &mut Findings) -> bool {
+        node.allow_only(&[&COMMANDS[..], &OWN_KEYS, &OPTIONS, &FILE_OPTIONS].concat(), findings)
     }
 
-    fn new(node: &Node) -> Result<Case, Finding> {
+    pub fn read(keys: &Keys, findings: &mut Findings) -> Option<Case> {
+        Case::knows_keys(&keys.case, findings).then(|| findings.take(Case::new(keys))).flatten()
+    }
+
+    fn new(keys: &Keys) -> Result<Case, Finding> {
+        let node = &keys.case;
         node.expect(Kind::Object)?;
         let mut files = Vec::new();
-        let command = habits::parse(&command_line(node, &mut files)?);
+        let command = habits::parse(&command_line(keys, &mut files)?);
         let command = command.map_err(|error| {
             node.invalid(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
         })?;
         let mut job = Job::new(command).map_err(|error| node.invalid(format!("{error:#}")))?;
 
-        let input_file = file(node, "input", &mut files)?;
+        let input_file = file(keys.holder("input"), "input", &mut files)?;
         let memory = |text: String| Input::Memory { name: "input".into(), bytes: text.into() };
-        job.inputs = vec![match (input_file, node.get("input")) {
+        job.inputs = vec![match (input_file, keys.get("input")) {
             (Some(path), _) => Input::File(path),
             (_, Some(text)) if text.value.kind() == Kind::String => memory(text.text()?),
             (_, Some(messages)) => {
                 job.settings.from = InputFormat::Format(Format::Json);
                 memory(messages.list()?.iter().map(|message| format!("{}\n", message.value)).collect())
             }
-            _ if job.settings.null_input || node.get("fails").is_some() => memory(String::new()),
+            _ if job.settings.null_input || keys.get("fails").is_some() => memory(String::new()),
             _ => return Err(node.invalid("the case has no `input` or `input_file`")),
         }];
-        let expected = match (file(node, "expect", &mut files)?, node.get("expect")) {
+        let expected = match (file(keys.holder("expect"), "expect", &mut files)?, keys.get("expect")) {
             (Some(path), _) => Some(read_messages(path).map_err(|cause| node.invalid(cause))?),
             (_, Some(expected)) => Some(expected.list()?.into_iter().map(|result| result.value).collect()),
             _ => None,
         };
-        let fails = node
+        let fails = keys
             .get("fails")
+            .filter(|fails| fails.value.is_truthy())
             .map(|fails| if fails.value == true.into() { Ok(String::new()) } else { fails.text() })
             .transpose()?;
         if expected.is_none() && fails.is_none() {
             return Err(node.invalid("the case has no `expect`, `expect_file` or `fails`, so it would test nothing"));
         }
-        let name = node
+        let tolerance = keys.get("tolerance").map_or(Ok(0.0), |tolerance| {
+            let number = tolerance.value.as_f64().filter(|number| number.is_finite() && *number >= 0.0);
+            number.ok_or_else(|| tolerance.invalid("`tolerance` must be a number from 0 up"))
+        })?;
+        let name = keys
             .get("name")
             .map_or_else(|| Ok(format!("case {}", node.key().parse().unwrap_or(0) + 1)), |name| name.text())?;
-        Ok(Case { name, location: node.location(), files, job, expected, fails })
+        Ok(Case { name, location: node.location(), files, job, expected, fails, tolerance })
     }
 
     /// What is wrong with the outcome.
@@ -112,7 +125,9 @@ impl Case {
             complaints
                 .extend(errors.into_iter().take(10).map(|(text, redacted)| if redacts { redacted } else { text }));
         }
-        complaints.extend(self.expected.iter().flat_map(|expected| difference::between(expected, &results, redacts)));
+        complaints.extend(
+            self.expected.iter().flat_map(|expected| difference::between(expected, &results, self.tolerance, redacts)),
+        );
         complaints
     }
 }
@@ -129,13 +144,14 @@ fn file(node: &Node, key: &str, files: &mut Vec<PathBuf>) -> Result<Option<PathB
     Ok(Some(path))
 }
 
-fn command_line(node: &Node, files: &mut Vec<PathBuf>) -> Result<Vec<OsString>, Finding> {
-    let Some(command) = node.one_program_of(&COMMANDS) else {
+fn command_line(keys: &Keys, files: &mut Vec<PathBuf>) -> Result<Vec<OsString>, Finding> {
+    let node = &keys.case;
+    let Some(command) = keys.holder("run").one_program_of(&COMMANDS) else {
         return Err(node.invalid("a case has exactly one of filter, transform, split, project and run"));
     };
     // Results are compared as values, whatever format a codec would emit them in.
     let mut words = Vec::from_iter(["jstage", &command.key(), "--to=json", "--color=never"].map(OsString::from));
-    for option in OPTIONS.iter().chain(&FILE_OPTIONS).filter_map(|key| node.get(key)) {
+    for option in OPTIONS.iter().chain(&FILE_OPTIONS).filter_map(|key| keys.get(key)) {
         let (key, flag) = (option.key(), format!("--{}", option.key().replace('_', "-")));
         let mut word = |value: &Node| -> Result<OsString, Finding> {
             let text = if key == "argjson" { value.value.to_string() } else { value.as_written()? };

@@ -4,7 +4,7 @@ use crate::value::{Value, descend, path, print};
 
 const MOST_LINES: usize = 20;
 
-pub fn between(expected: &[Value], results: &[Value], redacts: bool) -> Vec<String> {
+pub fn between(expected: &[Value], results: &[Value], tolerance: f64, redacts: bool) -> Vec<String> {
     let mut lines = Vec::new();
     if expected.len() != results.len() {
         lines.push(format!(
@@ -14,7 +14,8 @@ pub fn between(expected: &[Value], results: &[Value], redacts: bool) -> Vec<Stri
         ));
     }
     for position in 0..expected.len().max(results.len()) {
-        let mut comparison = Comparison { number: position + 1, path: Vec::new(), lines: &mut lines, redacts };
+        let mut comparison =
+            Comparison { number: position + 1, path: Vec::new(), lines: &mut lines, tolerance, redacts };
         comparison.compare(expected.get(position).cloned(), results.get(position).cloned());
     }
     if lines.len() > MOST_LINES {
@@ -28,10 +29,18 @@ struct Comparison<'a> {
     number: usize,
     path: Vec<Value>,
     lines: &'a mut Vec<String>,
+    tolerance: f64,
     redacts: bool,
 }
 
 impl Comparison<'_> {
+    /// A distance of just the tolerance counts as within it, though in binary 1.1 - 1 is a little more than 0.1.
+    fn is_near(&self, expected: &Value, found: &Value) -> bool {
+        let Some((expected, found)) = expected.as_f64().zip(found.as_f64()) else { return false };
+        let rounding = f64::EPSILON * expected.abs().max(found.abs());
+        self.tolerance > 0.0 && rounding.is_finite() && (expected - found).abs() <= self.tolerance + rounding
+    }
+
     fn compare(&mut self, expected: Option<Value>, found: Option<Value>) {
         match (&expected, &found) {
             (Some(expected), Some(found)) if expected.is_container() && expected.kind() == found.kind() => {
@@ -46,6 +55,7 @@ impl Comparison<'_> {
                 }
             }
             _ if expected == found => {}
+            (Some(expected), Some(found)) if self.is_near(expected, found) => {}
             _ => {
                 let show = |value: &Option<Value>| match value {
                     None => "nothing".into(),

@@ -3,19 +3,22 @@
 mod case;
 mod difference;
 mod junit;
+mod keys;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use case::Case;
+use keys::Keys;
 
 use super::arguments::TestArguments;
 use super::console::{Console, harmless, harmless_lines};
 use super::overwrite::ensure_no_input;
 use super::status::Status;
-use crate::definition::{DefinitionFile, Finding, Findings};
+use crate::definition::{DefinitionFile, Finding, Findings, Node};
 use crate::stream::Input;
+use crate::value::Kind;
 
 struct Suite {
     name: String,
@@ -29,9 +32,9 @@ struct Verdict {
     complaints: Vec<String>,
 }
 
-pub fn test(TestArguments { suites: paths, junit, display }: TestArguments) -> Result<Status> {
+pub fn test(TestArguments { suites: paths, keyword, junit, display }: TestArguments) -> Result<Status> {
     let mut findings = Findings::default();
-    let cases = Vec::from_iter(paths.iter().map(|path| read(path, &mut findings)));
+    let mut cases = Vec::from_iter(paths.iter().map(|path| read(path, &mut findings)));
     findings.iter().for_each(|finding| Console::standard(display.color).finding(finding));
     if findings.worst().is_some() {
         return Ok(Status::Usage);
@@ -43,6 +46,10 @@ pub fn test(TestArguments { suites: paths, junit, display }: TestArguments) -> R
         ensure!(!is_suite, "--junit {} would overwrite what looks like a suite: name an .xml file", report.display());
         let used = cases.iter().flatten().flat_map(|case| &case.files);
         ensure_no_input("--junit", report, paths.iter().chain(used).cloned().map(Input::File))?;
+    }
+    if let Some(keyword) = keyword {
+        cases.iter_mut().for_each(|cases| cases.retain(|case| case.name.contains(&keyword)));
+        ensure!(cases.iter().any(|cases| !cases.is_empty()), "no case has `{keyword}` in its name");
     }
     let mut suites = Vec::new();
     for (path, cases) in paths.iter().zip(cases) {
@@ -61,11 +68,25 @@ pub fn test(TestArguments { suites: paths, junit, display }: TestArguments) -> R
 fn read(path: &Path, findings: &mut Findings) -> Vec<Case> {
     let Some(file) = findings.take(DefinitionFile::open_with_data(path, Some("input"))) else { return Vec::new() };
     let root = file.root();
+    let (list, defaults) = (root.get("cases").unwrap_or(root.clone()), root.get("defaults"));
+    if root.get("cases").is_some() {
+        root.allow_only(&["defaults", "cases"], findings);
+    }
+    let is_usable = |defaults: &Node| {
+        findings.take(defaults.expect(Kind::Object)).is_some() && Case::knows_keys(defaults, findings)
+    };
+    if !defaults.as_ref().is_none_or(is_usable) {
+        return Vec::new();
+    }
     let nodes =
-        if root.value.count().unwrap_or(0) == 0 { Err(root.invalid("the suite has no cases")) } else { root.list() };
-    let nodes =
-        findings.take(nodes.map_err(|finding: Finding| finding.with_help("a suite is a list of cases".to_owned())));
-    nodes.into_iter().flatten().filter_map(|node| Case::read(&node, findings)).collect()
+        if list.value.count().unwrap_or(0) == 0 { Err(list.invalid("the suite has no cases")) } else { list.list() };
+    let help = "a suite is a list of cases, or a mapping with `defaults` and `cases`";
+    let nodes = findings.take(nodes.map_err(|finding: Finding| finding.with_help(help.to_owned())));
+    nodes
+        .into_iter()
+        .flatten()
+        .filter_map(|case| Case::read(&Keys { case, defaults: defaults.clone() }, findings))
+        .collect()
 }
 
 fn run(case: Case, redacts: bool) -> Result<Verdict> {

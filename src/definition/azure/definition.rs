@@ -86,7 +86,7 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
         check_partitioning(node, &request.options, findings);
     }
     request.check_names(&Vec::from_iter(all_names.iter().map(String::as_str)), root.location(), findings);
-    for stage in stages.iter().filter(|stage| request.includes(&stage.names())) {
+    for stage in request.select(stages.iter().map(|stage| (stage.names(), stage)).collect()) {
         if let Err(finding) = add(stage, request, pipeline) {
             pipeline.findings.push(finding.in_stage(&stage.names[0]));
         }

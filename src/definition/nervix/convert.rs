@@ -1,10 +1,22 @@
 //! Between our values and stock jaq's, and jaq's own readers and writers of the formats.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use jaq_fmts::{read, write};
 use jaq_json::{Num, Val};
 
 use crate::format::Format;
 use crate::value::{Builder, Kind, MAX_DEPTH, Value};
+
+/// A byte string in a wire payload is read as an object with this one key, which holds its base64.
+pub const BYTE_STRING: &str = "byte string";
+
+/// What may be built besides JSON.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Leeway {
+    None,
+    NonFinite,
+    ByteStrings,
+}
 
 pub fn to_jaq(value: &Value) -> Val {
     let entries = || value.entries().into_iter().flatten();
@@ -22,11 +34,11 @@ pub fn to_jaq(value: &Value) -> Val {
 /// Fails for what JSON cannot hold. A float keeps its point, since Nervix tells `3.0` from `3`.
 pub fn from_jaq(value: &Val) -> Result<Value, String> {
     let mut builder = Builder::default();
-    build(value, false, 0, &mut builder)?;
+    build(value, Leeway::None, 0, &mut builder)?;
     Value::parse(&builder.text()[..builder.position() - 1]).map_err(|fault| fault.flaw.to_string())
 }
 
-fn build(value: &Val, allows_non_finite: bool, depth: usize, builder: &mut Builder) -> Result<(), String> {
+fn build(value: &Val, leeway: Leeway, depth: usize, builder: &mut Builder) -> Result<(), String> {
     fn text(value: &Val) -> Result<&str, &'static str> {
         match value {
             Val::TStr(bytes) => std::str::from_utf8(bytes).map_err(|_| "a string that is not UTF-8 is not JSON"),
@@ -38,25 +50,28 @@ fn build(value: &Val, allows_non_finite: bool, depth: usize, builder: &mut Build
         Val::Null => builder.json("null"),
         Val::Bool(truth) => builder.json(truth.to_string()),
         Val::Num(Num::Float(float)) if float.is_finite() => builder.json(format!("{float:?}")),
-        Val::Num(Num::Float(float)) if allows_non_finite => builder.float(*float),
+        Val::Num(Num::Float(float)) if leeway >= Leeway::NonFinite => builder.float(*float),
         Val::Num(Num::Int(integer)) => builder.integer(*integer),
         Val::Num(number) => {
             let spelt = Value::parse_number(number.to_string().as_bytes())
                 .filter(|number| number.as_f64().is_some_and(f64::is_finite));
             builder.json(spelt.ok_or("NaN and the infinities are not JSON")?.to_string());
         }
+        Val::BStr(bytes) if leeway == Leeway::ByteStrings => {
+            builder.json(Value::record([(BYTE_STRING, BASE64_STANDARD.encode(&**bytes).into())]).to_string());
+        }
         Val::TStr(_) | Val::BStr(_) => builder.string(text(value)?),
         _ if depth == MAX_DEPTH => return Err(format!("nesting is deeper than the limit of {MAX_DEPTH}")),
         Val::Arr(elements) => {
             builder.open(b'[');
-            elements.iter().try_for_each(|element| build(element, allows_non_finite, depth + 1, builder))?;
+            elements.iter().try_for_each(|element| build(element, leeway, depth + 1, builder))?;
             builder.close(b']');
         }
         Val::Obj(members) => {
             builder.open(b'{');
             for (key, member) in members.iter() {
                 builder.key(text(key)?);
-                build(member, allows_non_finite, depth + 1, builder)?;
+                build(member, leeway, depth + 1, builder)?;
             }
             builder.close(b'}');
         }
@@ -66,6 +81,14 @@ fn build(value: &Val, allows_non_finite: bool, depth: usize, builder: &mut Build
 
 /// Reads one body as Nervix does.
 pub fn transcode(format: Format, bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
+    read(format, bytes, Leeway::NonFinite, builder)
+}
+
+pub fn transcode_wire(format: Format, bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
+    read(format, bytes, Leeway::ByteStrings, builder)
+}
+
+fn read(format: Format, bytes: &[u8], leeway: Leeway, builder: &mut Builder) -> Result<(), String> {
     let text = || std::str::from_utf8(bytes).map_err(|_| "invalid UTF-8".to_owned());
     let is_element = |node: &Result<Val, _>| !matches!(node, Ok(Val::Obj(members)) if !members.contains_key(&Val::from("t".to_owned())));
     let body = super::jaq::contained(|| {
@@ -78,7 +101,7 @@ pub fn transcode(format: Format, bytes: &[u8], builder: &mut Builder) -> Result<
         })
     });
     match body.transpose()?.unwrap_or(Some(None)) {
-        Some(Some(body)) => build(&body, true, 0, builder),
+        Some(Some(body)) => build(&body, leeway, 0, builder),
         Some(None) => {
             Err(format!("jaq's {} reader, which Nervix uses, refuses the body", format.name().to_uppercase()))
         }

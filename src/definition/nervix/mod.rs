@@ -1,24 +1,28 @@
-//! Nervix: schemas and JAQ codecs from `.nspl` files, run on stock jaq as Nervix runs them.
+//! Nervix: schemas and codecs from `.nspl` files. Their programs run on stock jaq, as Nervix runs them.
 
+mod binding;
+mod catalog;
 mod codec;
+mod codec_statement;
 mod convert;
 mod guards;
 mod jaq;
 mod schema;
+mod stages;
 mod statements;
 mod tokens;
+mod wire;
 
 use std::path::Path;
 
+use catalog::{Catalog, Name};
 pub use codec::Codec;
+use codec_statement::{CodecStatement, Payload};
 pub use convert::transcode;
 pub use schema::Schema;
-use statements::{CodecStatement, Statements, Text, Type};
+use statements::{Kind, Statement, Statements};
 
-use super::recipe::boxed;
-use super::{Finding, Location, Pipeline, Recipe, Request, file};
-use crate::format::{Encoding, Format};
-use crate::stage::{Mode, Stage};
+use super::{Finding, Location, Pipeline, Request, Severity, file};
 
 pub fn is_statements(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nspl"))
@@ -28,14 +32,17 @@ fn open(path: &Path) -> Result<Statements, Finding> {
     Ok(statements::parse(&file::read(path)?, &path.display().to_string()))
 }
 
-fn open_whole(path: &Path) -> Result<Statements, Finding> {
-    let mut statements = open(path)?;
-    if statements.faults.is_empty() { Ok(statements) } else { Err(statements.faults.remove(0)) }
+/// What a file of schemas declares. Its codecs are not the caller's concern.
+fn open_schemas(path: &Path) -> Result<Catalog, Finding> {
+    let (Statements { read, faults, .. }, mut catalog) = (open(path)?, Catalog::default());
+    let refusals = catalog.apply(read, &Catalog::default()).into_iter().filter(|refusal| refusal.codec.is_none());
+    faults.into_iter().chain(refusals.map(|refusal| refusal.finding)).next().map_or(Ok(catalog), Err)
 }
 
 /// The schema with that name, or the only one.
 pub fn open_schema(path: &Path, name: Option<&str>) -> Result<Schema, Finding> {
-    let mut schemas = open_whole(path)?.schemas;
+    let internal = open_schemas(path)?.schemas.into_iter().filter(|(name, _)| name.kind == Kind::Schema);
+    let mut schemas = Vec::from_iter(internal.map(|(_, schema)| schema));
     let help = format!(
         "name one as {}#NAME; it has: {}",
         path.display(),
@@ -52,137 +59,74 @@ pub fn open_schema(path: &Path, name: Option<&str>) -> Result<Schema, Finding> {
     }
 }
 
+/// The schemas that `--schema` gives. One that it picks by name stands for that of every codec in `statements`.
+fn given_schemas(statements: &Statements, request: &Request) -> Result<Catalog, Finding> {
+    let Some(given) = &request.schema else { return Ok(Catalog::default()) };
+    if !is_statements(&given.file) {
+        return Err(Finding::invalid("a codec's --schema must be a .nspl file"));
+    }
+    let mut catalog = open_schemas(&given.file)?;
+    if given.name.is_some() {
+        let schema = open_schema(&given.file, given.name.as_deref())?;
+        catalog.schemas.retain(|name, _| name.kind != Kind::Schema);
+        for (statement, _) in &statements.read {
+            if let Statement::CreateCodec { codec, .. } = statement {
+                let name = Name { kind: Kind::Schema, name: codec.schema.clone(), domain: String::new() };
+                catalog.schemas.insert(name, schema.clone());
+            }
+        }
+    }
+    Ok(catalog)
+}
+
 pub fn read(path: &Path, request: &Request, pipeline: &mut Pipeline) {
-    let Some(Statements { schemas, codecs, faults }) = pipeline.findings.take(open(path)) else { return };
+    let Some(statements) = pipeline.findings.take(open(path)) else { return };
+    let Some(given) = pipeline.findings.take(given_schemas(&statements, request)) else { return };
+    let mut outside = given.clone();
+    let others = request.checked_files.iter().flatten().filter(|other| is_statements(other) && *other != path);
+    others.filter_map(|other| open(other).ok()).for_each(|other| drop(outside.apply(other.read, &Catalog::default())));
+
+    let (Statements { read, faults, unchecked, unended }, mut catalog) = (statements, Catalog::default());
+    let refusals = catalog.apply(read, &outside);
     pipeline.findings.extend(faults);
-    let is_asked_for = |codec: &CodecStatement| request.stages.iter().any(|name| codec.name.eq_ignore_ascii_case(name));
-    let stages = request.stages.iter().map(|name| name.to_lowercase()).collect();
-    let request = &Request { stages, ..request.clone() };
-    let candidates =
-        codecs.iter().filter(|codec| codec.ingestion.is_some() || codec.emitting.is_some() || is_asked_for(codec));
-    let start = Location { file: path.display().to_string(), line: 1 };
-    for codec in request.choose(
-        "JAQ codec",
-        candidates.map(|codec| (vec![codec.name.as_str()], codec)).collect(),
-        start,
-        &mut pipeline.findings,
-    ) {
-        let claim = |finding: Finding| finding.at(codec.location.clone()).in_stage(&codec.name);
-        let schema = pipeline.findings.take(schema_of(codec, &schemas, request).map_err(claim));
-        pipeline.is_sensitive |= schema.as_ref().is_some_and(Schema::is_sensitive);
-        let added = if request.checked_files.is_some() {
-            check(codec, pipeline)
-        } else {
-            add(codec, schema, request, pipeline)
-        };
-        pipeline.findings.take(added.map_err(claim));
+    let severity = if request.is_checking() { Severity::Invalid } else { Severity::Note };
+    pipeline.findings.extend(unended.into_iter().map(|finding| Finding { severity, ..finding }));
+    pipeline.findings.extend(unchecked.into_iter().filter(|_| request.is_checking()));
+
+    let chosen = choose(&catalog, path, request, pipeline);
+    // A run needs only its own codec to fit: the schemas of the others may be in files that it was not given.
+    let matters = |name: &Name| request.is_checking() || chosen.iter().any(|(chosen, _)| chosen == name);
+    let refusals = refusals.into_iter().filter(|refusal| refusal.codec.as_ref().is_none_or(matters));
+    pipeline.findings.extend(refusals.map(|refusal| refusal.finding));
+    for (name, codec) in chosen {
+        let (schema_name, wire) = name.used_by(codec);
+        let own = catalog.schemas.get(&schema_name);
+        let schema = given.find(&schema_name).filter(|_| !catalog.is_borrowed(&schema_name)).or(own);
+        pipeline.is_sensitive |= schema.into_iter().chain(own).any(Schema::is_sensitive);
+        let wire = wire.and_then(|wire| catalog.schemas.get(&wire));
+        if let Err(finding) = stages::add(codec, schema, wire, request, pipeline) {
+            pipeline.findings.push(finding.at(codec.location.clone()).in_stage(&codec.name));
+        }
     }
 }
 
-/// From `--schema`, else from the codec's own file, else from the other files being checked.
-fn schema_of(codec: &CodecStatement, own: &[Schema], request: &Request) -> Result<Schema, Finding> {
-    let mut schemas = Vec::new();
-    match &request.schema {
-        Some(given) if !is_statements(&given.file) => {
-            return Err(Finding::invalid("a codec's --schema must be a .nspl file"));
-        }
-        Some(given) if given.name.is_some() => {
-            schemas.push(Schema { name: codec.schema.clone(), ..open_schema(&given.file, given.name.as_deref())? })
-        }
-        Some(given) => schemas = open_whole(&given.file)?.schemas,
-        None => {}
-    }
-    let others =
-        request.checked_files.iter().flatten().filter(|path| is_statements(path)).filter_map(|path| open(path).ok());
-    let mut schemas =
-        schemas.into_iter().chain(own.iter().cloned()).chain(others.flat_map(|statements| statements.schemas));
-    let missing = || {
-        Finding::invalid(format!("the schema `{}` is not declared", codec.schema))
-            .with_help("name its file with --schema".to_owned())
-    };
-    let schema = schemas.find(|schema| schema.name == codec.schema).ok_or_else(missing)?;
-    for (position, name) in codec.encoded.iter().enumerate() {
-        if !schema.fields.iter().any(|field| field.name == *name && field.kind == Type::Datetime)
-            || codec.encoded[..position].contains(name)
-        {
-            return Err(Finding::invalid(format!(
-                "ENCODE may name only DATETIME fields, once each, which `{name}` is not"
-            )));
-        }
-    }
-    Ok(schema)
-}
-
-fn recipe(codec: &CodecStatement, mode: Mode, text: &Text) -> Recipe {
-    Recipe {
-        name: codec.name.clone(),
-        location: Some(text.location.clone()),
-        is_verbatim: true,
-        ..Recipe::new(mode, text.program.clone())
-    }
-}
-
-fn check(codec: &CodecStatement, pipeline: &mut Pipeline) -> Result<(), Finding> {
-    for text in [&codec.ingestion, &codec.emitting, &codec.batch].into_iter().flatten() {
-        let recipe = recipe(codec, Mode::Split, text);
-        if let Some(stage) = pipeline.stage(&recipe, Mode::Split, boxed(Codec::ingesting(None, &text.program, None))) {
-            pipeline.stages.push(stage);
-        }
-    }
-    codec
-        .format
-        .as_ref()
-        .map(drop)
-        .map_err(|kind| Finding::note(format!("{kind} is not emulated, so the codec can be checked but not run")))
-}
-
-fn add(
-    codec: &CodecStatement,
-    schema: Option<Schema>,
+/// Without `--stage`, a run takes the only codec that has programs, or else the only one.
+fn choose<'a>(
+    catalog: &'a Catalog,
+    path: &Path,
     request: &Request,
     pipeline: &mut Pipeline,
-) -> Result<(), Finding> {
-    let format =
-        *codec.format.as_ref().map_err(|kind| Finding::invalid(format!("FROM {kind} codecs are not emulated")))?;
-    let undeclared = |direction: &str, help: &str| {
-        Finding::invalid(format!("the codec does not declare {direction}")).with_help(help.to_owned())
-    };
-    let mut add_stage = |text: &Text, mode, engine, barrier| {
-        let recipe = recipe(codec, mode, text);
-        if let Some(stage) = pipeline.stage(&recipe, mode, boxed(engine)) {
-            pipeline.stages.push(Stage { barrier, ..stage });
-        }
-    };
-    let barrier = request.batch.map(|batch| Box::new(batch) as _);
-    if !request.emit {
-        let text = codec
-            .ingestion
-            .as_ref()
-            .ok_or_else(|| undeclared("ON INGESTION", "run its other direction with --emit"))?;
-        add_stage(text, Mode::Split, Codec::ingesting(Some(&codec.name), &text.program, schema), barrier);
-        pipeline.input_format = Some(format);
-        return Ok(());
+) -> Vec<&'a (Name, CodecStatement)> {
+    let has_programs = |codec: &CodecStatement| matches!(codec.payload, Payload::Jaq(_) | Payload::Protobuf(_));
+    let mut candidates = Vec::from_iter(&catalog.codecs);
+    if request.stages.is_empty()
+        && !request.is_checking()
+        && candidates.iter().filter(|it| has_programs(&it.1)).count() == 1
+    {
+        candidates.retain(|(_, codec)| has_programs(codec));
     }
-    let text = codec.emitting.as_ref().ok_or_else(|| undeclared("ON EMITTING", "leave out --emit"))?;
-    // CBOR is not text, and is left to our own writer.
-    let payload = Some(format).filter(|&format| format != Format::Cbor && !request.has_output_format);
-    add_stage(
-        text,
-        Mode::Transform,
-        Codec::emitting(&codec.name, "ON EMITTING", &text.program, schema, payload.filter(|_| barrier.is_none())),
-        None,
-    );
-    if barrier.is_some() {
-        let text = codec.batch.as_ref().ok_or_else(|| undeclared("ON EMITTING BATCH", "leave out --batch and -s"))?;
-        add_stage(
-            text,
-            Mode::Transform,
-            Codec::emitting(&codec.name, "ON EMITTING BATCH", &text.program, None, payload),
-            barrier,
-        );
-    }
-    let as_written = Encoding { raw: true, terminator: None, ..Encoding::default() };
-    pipeline.encoding = (!request.has_output_format)
-        .then(|| if payload.is_some() { as_written } else { Encoding { format, ..Encoding::default() } });
-    Ok(())
+    let lowercased = |names: &[String]| names.iter().map(|name| name.to_lowercase()).collect();
+    let request = Request { stages: lowercased(&request.stages), skip: lowercased(&request.skip), ..request.clone() };
+    let parts = candidates.into_iter().map(|entry| (vec![entry.0.name.as_str()], entry)).collect();
+    request.choose("codec", parts, Location { file: path.display().to_string(), line: 1 }, &mut pipeline.findings)
 }

@@ -12,6 +12,8 @@ use crate::value::{Error, Kind, Object, Result, Value};
 pub struct Schema {
     pub name: String,
     pub fields: Vec<Field>,
+    /// For a wire schema: whether a payload may have no other keys.
+    pub is_strict: bool,
 }
 
 #[derive(Clone)]
@@ -34,9 +36,15 @@ pub enum Type {
     Bytes,
     /// `ARRAY` has a length, and `VEC` has none.
     List(Box<Type>, Option<usize>),
+    /// One of JSON's own types, which only a wire schema has.
+    Wire(&'static str),
 }
 
 impl Schema {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
     pub fn is_sensitive(&self) -> bool {
         self.fields.iter().any(|field| field.is_sensitive)
     }
@@ -169,6 +177,7 @@ impl fmt::Display for Type {
         match self {
             Type::List(element, Some(length)) => write!(formatter, "ARRAY<{element}, {length}>"),
             Type::List(element, None) => write!(formatter, "VEC<{element}>"),
+            Type::Wire(name) => formatter.write_str(name),
             scalar => {
                 formatter.write_str(Type::SCALARS.iter().find(|(_, kind)| kind == scalar).map_or("", |(name, _)| name))
             }

@@ -1,239 +1,264 @@
-//! `CREATE SCHEMA` and `CREATE CODEC`. Other statements are passed over.
+//! The statements of a `.nspl` file, as written. Those about schemas and codecs are read, and the rest are named.
 
-pub use super::schema::Type;
-use super::schema::{Field, Schema};
-use super::tokens::{self, Token};
+use super::codec_statement::{self, CodecStatement};
+use super::schema::{Field, Schema, Type};
+use super::tokens::{Cursor, Parsed, Token};
 use crate::definition::{Finding, Location};
-use crate::format::Format;
 use crate::program::nearest;
 
-const MAX_NAME_LENGTH: usize = 128;
 const MAX_TYPE_DEPTH: usize = 64;
-/// A statement needs no `;` before one of these.
-const FIRST_WORDS: [&str; 10] =
-    ["CREATE", "ALTER", "DROP", "BEGIN", "COMMIT", "USE", "START", "STOP", "SHOW", "DESCRIBE"];
+const FIRST_WORDS: [&str; 18] = [
+    "CREATE", "ALTER", "DROP", "SHOW", "DESCRIBE", "BEGIN", "COMMIT", "REVERT", "USE", "LIST", "UPLOAD", "DELETE",
+    "START", "STOP", "LOOKUP", "CORDON", "UNCORDON", "DRAIN",
+];
+pub const WIRE_FORMATS: [&str; 3] = ["JSON", "CBOR", "AVRO"];
+
+/// Each kind has names of its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Schema,
+    /// A wire schema of this format.
+    Wire(&'static str),
+    Codec,
+}
+
+pub enum Statement {
+    CreateSchema { kind: Kind, schema: Schema, keeps_first: bool },
+    CreateCodec { codec: Box<CodecStatement>, keeps_first: bool },
+    Alter(Kind, String, Vec<Change>),
+    Drop(Kind, String),
+    Show,
+    Use(String),
+    Begin,
+    Commit,
+    Revert,
+}
+
+pub enum Change {
+    Add(Field),
+    Drop(String),
+    Rename(String, String),
+    SetType(String, Type),
+    SetOptional(String, bool),
+    SetSensitive(String, bool),
+    SetStrict(bool),
+}
 
 #[derive(Default)]
 pub struct Statements {
-    pub schemas: Vec<Schema>,
-    pub codecs: Vec<CodecStatement>,
+    pub read: Vec<(Statement, Location)>,
     pub faults: Vec<Finding>,
-}
-
-pub struct CodecStatement {
-    pub name: String,
-    pub location: Location,
-    /// Or else the name of a kind that is not emulated.
-    pub format: Result<Format, String>,
-    pub schema: String,
-    pub ingestion: Option<Text>,
-    pub emitting: Option<Text>,
-    pub batch: Option<Text>,
-    /// The fields named by `ENCODE`.
-    pub encoded: Vec<String>,
-}
-
-pub struct Text {
-    pub program: String,
-    pub location: Location,
+    /// A note for each statement that was passed over.
+    pub unchecked: Vec<Finding>,
+    /// Where a `;` is missing but the meaning is plain.
+    pub unended: Vec<Finding>,
 }
 
 pub fn parse(text: &str, file: &str) -> Statements {
-    let (mut parser, mut statements) =
-        (Parser { tokens: tokens::split(text), position: 0, file }, Statements::default());
-    while let Some(token) = parser.peek() {
-        let parsed = match token {
-            _ if parser.takes("CREATE") => parser.statement(&mut statements),
-            Token::Unclosed => Err(parser.invalid("this string is never closed")),
-            _ => {
-                parser.position += 1;
-                Ok(())
+    let (mut cursor, mut statements) = (Cursor::new(text, file), Statements::default());
+    while cursor.peek().is_some() {
+        let (location, head) = (cursor.location(), head(&cursor));
+        let unchecked = Finding::note(format!("{head} is not checked")).at(location.clone());
+        let ending = match statement(&mut cursor) {
+            Ok(None) => {
+                statements.unchecked.extend((!head.is_empty()).then_some(unchecked));
+                pass_over(&mut cursor)
             }
+            Ok(Some(statement)) => {
+                let is_avro = matches!(statement, Statement::CreateSchema { kind: Kind::Wire("AVRO"), .. });
+                statements.unchecked.extend(is_avro.then_some(unchecked));
+                statements.read.push((statement, location));
+                end(&mut cursor, &mut statements)
+            }
+            Err(fault) => Err(fault),
         };
-        if let Err(fault) = parsed {
+        if let Err(fault) = ending {
             statements.faults.push(fault);
-            parser.position += usize::from(!parser.sees("CREATE"));
+            while cursor.peek().is_some() && !cursor.takes(";") {
+                cursor.advance();
+            }
         }
     }
     statements
 }
 
-struct Parser<'a> {
-    tokens: Vec<(Token<'a>, usize)>,
-    position: usize,
-    file: &'a str,
+/// The first words of a statement, as far as a name: its keywords are taken to be in capitals.
+fn head(cursor: &Cursor) -> String {
+    let words = Vec::from_iter(cursor.words().take(8));
+    let keywords = words.iter().take_while(|word| !word.contains(char::is_lowercase)).count();
+    words[..words.len().min(if keywords == 0 { 3 } else { keywords + 1 })].join(" ")
 }
 
-type Parsed<T = ()> = Result<T, Finding>;
-
-impl<'a> Parser<'a> {
-    fn peek(&self) -> Option<Token<'a>> {
-        self.tokens.get(self.position).map(|(token, _)| *token)
+fn end(cursor: &mut Cursor, statements: &mut Statements) -> Parsed {
+    if FIRST_WORDS.iter().any(|word| cursor.sees(word)) {
+        statements.unended.push(cursor.invalid("Nervix needs a `;` before this statement"));
+    } else if !cursor.takes(";") && cursor.peek().is_some() {
+        return Err(cursor.unexpected("`;`"));
     }
+    Ok(())
+}
 
-    fn location(&self) -> Location {
-        Location {
-            file: self.file.into(),
-            line: self.tokens.get(self.position).or(self.tokens.last()).map_or(1, |(_, line)| *line),
+/// Up to the `;`. Where that has been forgotten, a statement that is read here must not be passed over too.
+fn pass_over(cursor: &mut Cursor) -> Parsed {
+    let mut is_first = true;
+    while cursor.peek().is_some() && !cursor.takes(";") {
+        let starts_another = (cursor.sees("CREATE") || cursor.sees("ALTER"))
+            && cursor.words().take(6).any(|word| ["SCHEMA", "CODEC"].contains(&&*word.to_uppercase()));
+        if cursor.peek() == Some(Token::Unclosed) || (starts_another && !is_first) {
+            return Err(cursor.unexpected("`;`"));
         }
+        is_first = false;
+        cursor.advance();
     }
+    Ok(())
+}
 
-    fn invalid(&self, message: impl Into<String>) -> Finding {
-        Finding::invalid(message).at(self.location())
+/// `None` for a statement that is not read.
+fn statement(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
+    if cursor.sees(";") {
+        return Ok(None);
     }
-
-    fn unexpected(&self, wanted: &str) -> Finding {
-        self.invalid(match self.peek() {
-            Some(Token::Word(word)) => format!("expected {wanted}, found `{word}`"),
-            Some(Token::Symbol(symbol)) => format!("expected {wanted}, found `{symbol}`"),
-            Some(Token::String(_)) => format!("expected {wanted}, found a string"),
-            Some(Token::Unclosed) => "this string is never closed; one that spans lines is quoted with $$".into(),
-            None => format!("expected {wanted}, found the end of the file"),
-        })
-    }
-
-    fn sees(&self, wanted: &str) -> bool {
-        match self.peek() {
-            Some(Token::Word(word)) => word.eq_ignore_ascii_case(wanted),
-            Some(Token::Symbol(symbol)) => wanted.chars().eq([symbol]),
-            _ => false,
-        }
-    }
-
-    /// Takes all of the words in `phrase`, or none.
-    fn takes(&mut self, phrase: &str) -> bool {
-        let start = self.position;
-        let is_there = phrase.split(' ').all(|word| self.sees(word).then(|| self.position += 1).is_some());
-        self.position = if is_there { self.position } else { start };
-        is_there
-    }
-
-    fn expect(&mut self, phrase: &str) -> Parsed {
-        phrase
-            .split(' ')
-            .try_for_each(|word| if self.takes(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) })
-    }
-
-    fn name(&mut self) -> Parsed<String> {
-        match self.peek() {
-            Some(Token::Word(word)) if word.len() > MAX_NAME_LENGTH => {
-                Err(self.invalid(format!("a name has at most {MAX_NAME_LENGTH} bytes")))
+    let word = cursor.one_of(&FIRST_WORDS).map_err(|_| {
+        let meant = cursor.words().next().and_then(|word| nearest(word, FIRST_WORDS));
+        cursor.unexpected("a statement").with_help(meant.map(|meant| format!("did you mean {meant}?")))
+    })?;
+    Ok(match word {
+        "CREATE" => create(cursor)?,
+        "ALTER" => match kind(cursor)? {
+            Some(kind @ (Kind::Schema | Kind::Wire("JSON" | "CBOR"))) => {
+                let (name, mut changes) = (cursor.name()?, Vec::new());
+                while changes.is_empty() || cursor.takes(",") {
+                    changes.push(change(cursor, kind)?);
+                }
+                Some(Statement::Alter(kind, name, changes))
             }
-            Some(Token::Word(word)) if !word.starts_with(|first: char| first.is_ascii_digit()) => {
-                self.position += 1;
-                Ok(word.to_ascii_lowercase())
-            }
-            _ => Err(self.unexpected("a name")),
-        }
-    }
+            _ => None,
+        },
+        "DROP" => kind(cursor)?.map(|kind| Ok(Statement::Drop(kind, cursor.name()?))).transpose()?,
+        "SHOW" if cursor.takes("CREATE") && kind(cursor)?.is_some() => cursor.name().map(|_| Some(Statement::Show))?,
+        "USE" => Some(Statement::Use(cursor.name()?)),
+        "BEGIN" => Some(Statement::Begin),
+        "COMMIT" => Some(Statement::Commit),
+        "REVERT" => Some(Statement::Revert),
+        _ => None,
+    })
+}
 
-    /// What follows `CREATE`.
-    fn statement(&mut self, statements: &mut Statements) -> Parsed {
-        self.takes("IF NOT EXISTS");
-        if self.takes("SCHEMA") {
-            statements.schemas.push(self.schema()?);
-        } else if self.takes("CODEC") {
-            statements.codecs.push(self.codec()?);
-        } else if let Some(Token::Word(word)) = self.peek()
-            && let Some(meant) = nearest(word, ["SCHEMA", "CODEC"])
-        {
-            return Err(self
-                .invalid(format!("unknown statement CREATE {word}"))
-                .with_help(format!("did you mean CREATE {meant}?")));
-        } else {
-            return Ok(());
-        }
-        let has_ended = self.takes(";") || self.peek().is_none() || FIRST_WORDS.iter().any(|word| self.sees(word));
-        if has_ended { Ok(()) } else { Err(self.unexpected("`;`")) }
+/// `None` for a kind that is not emulated.
+fn kind(cursor: &mut Cursor) -> Parsed<Option<Kind>> {
+    if cursor.takes("WIRE") {
+        let format = cursor.one_of(&WIRE_FORMATS)?;
+        return cursor.expect("SCHEMA").map(|()| Some(Kind::Wire(format)));
+    } else if let Some(meant) =
+        cursor.words().next().and_then(|word| nearest(&word.to_uppercase(), ["SCHEMA", "CODEC"]))
+    {
+        return Err(cursor.unexpected("a kind").with_help(format!("did you mean {meant}?")));
     }
+    Ok([("SCHEMA", Kind::Schema), ("CODEC", Kind::Codec)]
+        .into_iter()
+        .find(|(word, _)| cursor.takes(word))
+        .map(|it| it.1))
+}
 
-    fn schema(&mut self) -> Parsed<Schema> {
-        let mut schema = Schema { name: self.name()?, fields: Vec::new() };
-        self.expect("(")?;
-        while schema.fields.is_empty() || !self.takes(")") {
-            let repeated = self.invalid("this field is declared twice");
-            let mut field = Field { name: self.name()?, kind: self.kind(0)?, is_optional: false, is_sensitive: false };
-            field.is_sensitive = self.takes("SENSITIVE");
-            field.is_optional = self.takes("OPTIONAL");
-            field.is_sensitive = field.is_sensitive || self.takes("SENSITIVE");
-            if schema.fields.iter().any(|earlier| earlier.name == field.name) {
-                return Err(repeated);
-            }
-            schema.fields.push(field);
-            if !self.takes(",") && !self.sees(")") {
-                return Err(self.unexpected("OPTIONAL, SENSITIVE, `,` or `)`"));
-            }
-        }
-        Ok(schema)
+fn create(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
+    let keeps_first = cursor.takes("IF NOT EXISTS");
+    if let Some(codec) = codec_statement::parse(cursor)? {
+        return Ok(Some(Statement::CreateCodec { codec: Box::new(codec), keeps_first }));
     }
-
-    fn kind(&mut self, depth: usize) -> Parsed<Type> {
-        if let Some((_, kind)) = Type::SCALARS.iter().find(|(name, _)| self.takes(name)) {
-            return Ok(kind.clone());
+    let Some(kind) = kind(cursor)? else { return Ok(None) };
+    let mut schema = Schema { name: cursor.name()?, fields: Vec::new(), is_strict: false };
+    if kind == Kind::Wire("AVRO") {
+        while cursor.peek().is_some() && !cursor.sees(";") {
+            cursor.advance();
         }
-        let is_array = self.takes("ARRAY");
-        if depth == MAX_TYPE_DEPTH || !is_array && !self.takes("VEC") {
-            return Err(self.unexpected("a type"));
+        return Ok(Some(Statement::CreateSchema { kind, schema, keeps_first }));
+    } else if kind != Kind::Schema {
+        schema.is_strict = mode(cursor)?;
+    }
+    cursor.expect("(")?;
+    while schema.fields.is_empty() || !cursor.takes(")") {
+        let (repeated, field) = (cursor.invalid("this field is declared twice"), field(cursor, kind)?);
+        if schema.field(&field.name).is_some() {
+            return Err(repeated);
         }
-        self.expect("<")?;
-        let element = self.kind(depth + 1)?;
-        let mut lengths = Vec::new();
-        while is_array && (lengths.is_empty() || (self.sees(",") && lengths.len() < MAX_TYPE_DEPTH)) {
-            self.expect(",")?;
-            let length = if let Some(Token::Word(word)) = self.peek() {
-                word.parse::<i32>().ok().filter(|&length| length > 0)
+        schema.fields.push(field);
+        if !cursor.takes(",") && !cursor.sees(")") {
+            return Err(cursor.unexpected(if kind == Kind::Schema {
+                "OPTIONAL, SENSITIVE, `,` or `)`"
             } else {
-                None
-            };
-            lengths.push(Some(length.ok_or_else(|| self.unexpected("a length from 1 to 2147483647"))? as usize));
-            self.position += 1;
+                "OPTIONAL, `,` or `)`"
+            }));
         }
-        self.expect(">")?;
-        lengths.resize(lengths.len().max(1), None);
-        Ok(lengths.into_iter().rfold(element, |element, length| Type::List(Box::new(element), length)))
     }
+    Ok(Some(Statement::CreateSchema { kind, schema, keeps_first }))
+}
 
-    fn codec(&mut self) -> Parsed<CodecStatement> {
-        let (location, name) = (self.location(), self.name()?);
-        self.expect("FROM")?;
-        let formats = [Format::Json, Format::Yaml, Format::Toml, Format::Xml, Format::Cbor];
-        let format = match formats.into_iter().find(|format| self.takes(format.name())) {
-            Some(format) => Ok(format),
-            None => Err(["WIRE", "SYSLOG", "PROTOBUF"]
-                .into_iter()
-                .find(|kind| self.takes(kind))
-                .ok_or_else(|| self.unexpected("a format"))?
-                .to_owned()),
-        };
-        while format.is_err() && self.peek().is_some() && !self.sees(";") && !self.sees("TO") {
-            self.position += 1;
-        }
-        self.expect("TO SCHEMA")?;
-        let schema = self.name()?;
-        let (mut ingestion, mut emitting, mut batch, mut encoded) = (None, None, None, Vec::new());
-        if format.is_ok() || self.sees("WITH") {
-            self.expect("WITH JAQ TRANSFORMATIONS")?;
-            ingestion = self.program("ON INGESTION")?;
-            emitting = self.program("ON EMITTING")?;
-            batch = if emitting.is_some() { self.program("ON EMITTING BATCH")? } else { None };
-            if ingestion.is_none() && emitting.is_none() {
-                return Err(self.unexpected("ON INGESTION or ON EMITTING"));
+/// Whether it is strict.
+fn mode(cursor: &mut Cursor) -> Parsed<bool> {
+    cursor.expect("MODE")?;
+    Ok(cursor.one_of(&["STRICT", "LOOSE"])? == "STRICT")
+}
+
+fn field(cursor: &mut Cursor, owner: Kind) -> Parsed<Field> {
+    let (name, kind) = (cursor.name()?, field_type(cursor, owner)?);
+    let takes_sensitive = |cursor: &mut Cursor| owner == Kind::Schema && cursor.takes("SENSITIVE");
+    let (is_sensitive, is_optional) = (takes_sensitive(cursor), cursor.takes("OPTIONAL"));
+    Ok(Field { name, kind, is_optional, is_sensitive: is_sensitive || takes_sensitive(cursor) })
+}
+
+fn field_type(cursor: &mut Cursor, owner: Kind) -> Parsed<Type> {
+    let Kind::Wire(format) = owner else { return internal_type(cursor, 0) };
+    let only_in_cbor = [("text", "string"), ("float", "number")].into_iter().filter(|_| format == "CBOR");
+    let mut generic = ["string", "integer", "number", "boolean", "array", "object", "null"]
+        .map(|name| (name, name))
+        .into_iter()
+        .chain(only_in_cbor);
+    match generic.find(|(word, _)| cursor.takes(word)) {
+        Some((_, name)) => Ok(Type::Wire(name)),
+        None if cursor.sees("VEC") || cursor.sees("BOOL") => Err(cursor.unexpected("a wire type")),
+        None => internal_type(cursor, 0),
+    }
+}
+
+fn internal_type(cursor: &mut Cursor, depth: usize) -> Parsed<Type> {
+    if let Some((_, kind)) = Type::SCALARS.iter().find(|(name, _)| cursor.takes(name)) {
+        return Ok(kind.clone());
+    }
+    let is_array = cursor.takes("ARRAY");
+    if depth == MAX_TYPE_DEPTH || !is_array && !cursor.takes("VEC") {
+        return Err(cursor.unexpected("a type"));
+    }
+    cursor.expect("<")?;
+    let element = internal_type(cursor, depth + 1)?;
+    let mut lengths = Vec::new();
+    while is_array && (lengths.is_empty() || (cursor.sees(",") && lengths.len() < MAX_TYPE_DEPTH)) {
+        cursor.expect(",")?;
+        lengths.push(Some(cursor.count("a length from 1 to 2147483647")?));
+    }
+    cursor.expect(">")?;
+    lengths.resize(lengths.len().max(1), None);
+    Ok(lengths.into_iter().rfold(element, |element, length| Type::List(Box::new(element), length)))
+}
+
+fn change(cursor: &mut Cursor, owner: Kind) -> Parsed<Change> {
+    if owner != Kind::Schema && cursor.sees("MODE") {
+        return mode(cursor).map(Change::SetStrict);
+    }
+    let action = cursor.one_of(&["ADD FIELD", "DROP FIELD", "RENAME FIELD", "ALTER FIELD"])?;
+    if action == "ADD FIELD" {
+        return field(cursor, owner).map(Change::Add);
+    }
+    let name = cursor.name()?;
+    Ok(match action {
+        "DROP FIELD" => Change::Drop(name),
+        "RENAME FIELD" => Change::Rename(name, cursor.expect("TO").and_then(|()| cursor.name())?),
+        _ if cursor.takes("SET TYPE") => Change::SetType(name, field_type(cursor, owner)?),
+        _ => {
+            let is_set = cursor.one_of(&["SET", "DROP"])? == "SET";
+            match cursor.one_of(if owner == Kind::Schema { &["OPTIONAL", "SENSITIVE"] } else { &["OPTIONAL"] })? {
+                "OPTIONAL" => Change::SetOptional(name, is_set),
+                _ => Change::SetSensitive(name, is_set),
             }
         }
-        while self.takes(if encoded.is_empty() { "ENCODE" } else { "," }) {
-            encoded.push(self.name()?);
-            self.expect("AS RFC3339")?;
-        }
-        Ok(CodecStatement { name, location, format, schema, ingestion, emitting, batch, encoded })
-    }
-
-    fn program(&mut self, direction: &str) -> Parsed<Option<Text>> {
-        if !self.takes(direction) {
-            return Ok(None);
-        }
-        let Some(Token::String(program)) = self.peek() else { return Err(self.unexpected("the program, in quotes")) };
-        let text = Text { program: program.into(), location: self.location() };
-        self.position += 1;
-        Ok(Some(text))
-    }
+    })
 }

@@ -1,0 +1,138 @@
+//! From a codec to the stages that run it in one direction.
+
+use super::codec_statement::{CodecStatement, Messages, Payload, Text};
+use super::wire::WireCodec;
+use super::{Codec, Schema, convert};
+use crate::definition::recipe::{Compiled, boxed};
+use crate::definition::{Finding, Pipeline, Recipe, Request};
+use crate::format::{Encoding, Format};
+use crate::program::{Options, Program};
+use crate::stage::{Batch, Mode, Stage};
+
+/// `schema` and `wire` are absent if they are not declared, which has been reported.
+pub fn add(
+    codec: &CodecStatement,
+    schema: Option<&Schema>,
+    wire: Option<&Schema>,
+    request: &Request,
+    pipeline: &mut Pipeline,
+) -> Result<(), Finding> {
+    let mut builder = Builder { codec, schema: schema.cloned(), request, pipeline };
+    let not_emulated = |what: &str| match request.is_checking() {
+        true => Finding::note(format!("{what} is not emulated, so what this codec reads and writes is not checked")),
+        false => Finding::invalid(format!("{what} codecs are not emulated")),
+    };
+    let format = |name: &str| Format::from_name(&name.to_lowercase()).unwrap_or_default();
+    if request.is_checking() {
+        builder.compile_programs();
+    }
+    match &codec.payload {
+        Payload::Wire("AVRO", _) => Err(not_emulated("AVRO")),
+        Payload::Syslog => Err(not_emulated("SYSLOG")),
+        Payload::Protobuf(Messages { message, batch_message }) => Err(not_emulated(&format!(
+            "PROTOBUF ({})",
+            Vec::from_iter(batch_message.iter().chain([message]).cloned()).join(" of ")
+        ))),
+        Payload::Wire(name, _) => {
+            builder.wire(format(name), wire);
+            Ok(())
+        }
+        Payload::Jaq(_) if request.is_checking() => Ok(()),
+        Payload::Jaq(name) if request.emit => builder.emit(format(name)),
+        Payload::Jaq(name) => builder.ingest(format(name)),
+    }
+}
+
+struct Builder<'a> {
+    codec: &'a CodecStatement,
+    schema: Option<Schema>,
+    request: &'a Request,
+    pipeline: &'a mut Pipeline,
+}
+
+fn undeclared(direction: &str, help: &str) -> Finding {
+    Finding::invalid(format!("the codec does not declare {direction}")).with_help(help.to_owned())
+}
+
+impl Builder<'_> {
+    fn push(&mut self, text: &Text, mode: Mode, engine: Compiled, batch: Option<Batch>) {
+        let recipe = Recipe {
+            name: self.codec.name.clone(),
+            location: Some(text.location.clone()),
+            is_verbatim: true,
+            ..Recipe::new(mode, text.program.clone())
+        };
+        if let Some(stage) = self.pipeline.stage(&recipe, mode, engine) {
+            self.pipeline.stages.push(Stage { barrier: batch.map(|batch| Box::new(batch) as _), ..stage });
+        }
+    }
+
+    /// A program that stands for what Nervix does without one.
+    fn implied(&self, program: &str) -> Text {
+        Text { program: program.into(), location: self.codec.location.clone() }
+    }
+
+    fn compile_programs(&mut self) {
+        for text in [&self.codec.ingestion, &self.codec.emitting, &self.codec.batch].into_iter().flatten() {
+            self.push(text, Mode::Split, boxed(Codec::ingesting(None, &text.program, None)), None);
+        }
+    }
+
+    fn wire(&mut self, format: Format, wire: Option<&Schema>) {
+        let (Some(schema), Request { emit, batch, .. }) = (self.schema.take(), self.request) else { return };
+        let engine = WireCodec { name: self.codec.name.clone(), schema, wire: wire.filter(|_| !emit).cloned() };
+        self.push(&self.implied("."), Mode::Transform, boxed(Ok(engine)), None);
+        if batch.is_some() {
+            self.push(&self.implied("."), Mode::Transform, boxed(Program::compile(".", &Options::default())), *batch);
+        }
+        if *emit {
+            self.pipeline.encoding =
+                (!self.request.has_output_format).then(|| Encoding { format, ..Encoding::default() });
+        } else {
+            self.pipeline.input_format = Some(format);
+            self.pipeline.transcoder = Some(convert::transcode_wire);
+        }
+    }
+
+    fn ingest(&mut self, format: Format) -> Result<(), Finding> {
+        let text = self
+            .codec
+            .ingestion
+            .as_ref()
+            .ok_or_else(|| undeclared("ON INGESTION", "run its other direction with --emit"))?;
+        let engine = Codec::ingesting(Some(&self.codec.name), &text.program, self.schema.take());
+        self.push(text, Mode::Split, boxed(engine), self.request.batch);
+        self.pipeline.input_format = Some(format);
+        Ok(())
+    }
+
+    fn emit(&mut self, format: Format) -> Result<(), Finding> {
+        let (CodecStatement { name, emitting, .. }, Request { batch, has_output_format, .. }) =
+            (self.codec, self.request);
+        let text = emitting.as_ref().ok_or_else(|| undeclared("ON EMITTING", "leave out --emit"))?;
+        // CBOR is not text, and is left to our own writer.
+        let payload = Some(format).filter(|&format| format != Format::Cbor && !has_output_format);
+        let engine = Codec::emitting(
+            name,
+            "ON EMITTING",
+            &text.program,
+            self.schema.take(),
+            payload.filter(|_| batch.is_none()),
+        );
+        self.push(text, Mode::Transform, boxed(engine), None);
+        if batch.is_some() {
+            let usual = match format.name() {
+                "toml" => "{batch: .}",
+                "xml" => r#"{t: "batch", c: .}"#,
+                _ => ".",
+            };
+            let text = self.codec.batch.clone().unwrap_or(self.implied(usual));
+            let engine = Codec::emitting(name, "ON EMITTING BATCH", &text.program, None, payload);
+            self.push(&text, Mode::Transform, boxed(engine), *batch);
+        }
+        let as_written = Encoding { raw: true, terminator: None, ..Encoding::default() };
+        let encoding = if payload.is_some() { as_written } else { Encoding { format, ..Encoding::default() } };
+        self.pipeline.encoding = (!has_output_format).then_some(encoding);
+        Ok(())
+    }
+}
