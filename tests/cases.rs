@@ -2,23 +2,22 @@
 
 mod common;
 
-macro_rules! case_files {
-    ($($name:ident),*) => {$(
-        #[test]
-        fn $name() {
-            let failures = common::cases::failures(&common::project_path(concat!("tests/cases/", stringify!($name), ".jsonl")));
-            assert!(failures.is_empty(), "{}", Vec::from_iter(failures.into_iter().map(|(_, text)| text)).join("\n\n"));
-        }
-    )*};
+#[test]
+fn every_case_file() {
+    let files = std::fs::read_dir(common::project_path("tests/cases")).unwrap().map(|entry| entry.unwrap().path());
+    let files = Vec::from_iter(files.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl")));
+    let failures = std::thread::scope(|scope| {
+        let runs = Vec::from_iter(files.iter().map(|path| scope.spawn(|| common::cases::failures(path))));
+        Vec::from_iter(runs.into_iter().flat_map(|run| run.join().unwrap()).map(|(_, text)| text))
+    });
+    assert!(files.len() > 1 && failures.is_empty(), "{}", failures.join("\n\n"));
 }
-
-case_files!(modes, language, formats, systems, debugging, limits);
 
 /// The exact text of each kind of diagnostic.
 #[test]
 fn diagnostics() {
     let transcript = |case: &serde_json::Value| {
-        let output = common::cases::run(case);
+        let output = common::cases::run(case, &common::Folder::new());
         assert_eq!(output.status.code().map(serde_json::Value::from).as_ref(), Some(&case["status"]), "{case}");
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         format!("=== {}\n{stdout}{stderr}\n", case["name"].as_str().unwrap())

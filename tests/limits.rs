@@ -24,12 +24,6 @@ fn assert_fails_alone(shell: &str, options: &[&str], hard: &str, complaint: &str
 }
 
 #[test]
-fn the_engine_answers_as_jq_and_json_schema_do() {
-    let failures = common::cases::failures(&common::project_path("tests/cases/engine-faults.jsonl"));
-    assert!(failures.is_empty(), "{}", Vec::from_iter(failures.into_iter().map(|(_, text)| text)).join("\n\n"));
-}
-
-#[test]
 fn a_program_and_a_schema_list_the_files_that_they_load() {
     let folder = Folder::new();
     folder

@@ -268,12 +268,13 @@ fn every_help_ends_with_examples() {
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::process::ExitStatusExt;
 
     use super::*;
 
     #[test]
     fn a_signal_flushes_and_prints_the_totals() {
-        for (signal, status, last) in [("-INT", 130, "3\n"), ("-TERM", 143, "3\n"), ("-INT", 130, "0\n")] {
+        for (signal, number, last) in [("-INT", 2, "3\n"), ("-TERM", 15, "3\n"), ("-INT", 2, "0\n")] {
             let folder = Folder::new();
             let (child, mut input, mut output) =
                 spawn(&folder, &["transform", "--rejects", "r", "if . == 0 then last(repeat(1)) end"]);
@@ -284,7 +285,7 @@ mod unix {
             input.write_all(last.as_bytes()).unwrap();
             std::process::Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
             let done = child.wait_with_output().unwrap();
-            assert_eq!(done.status.code(), Some(status));
+            assert_eq!(done.status.signal(), Some(number));
             assert!(String::from_utf8_lossy(&done.stderr).ends_with("1 failed; interrupted\n"));
         }
     }

@@ -10,7 +10,7 @@ use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
 
 use crate::definition::Target;
-use crate::format::Format;
+use crate::format::{FORMATS, Format, OnMalformed};
 use crate::stage::Mode;
 use crate::stream::InputFormat;
 
@@ -247,7 +247,7 @@ pub struct ProgramOptions {
 #[derive(Args)]
 pub struct StreamOptions {
     /// The input format [default: by file extension, else json]
-    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.map(|format| (format.name(), InputFormat::Format(format))).into_iter().chain([("rejects", InputFormat::Rejects)])))]
+    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.iter().map(|&format| (format.name(), InputFormat::Format(format))).chain([("rejects", InputFormat::Rejects)])))]
     pub from: Option<InputFormat>,
     /// Read each line of text as a string
     #[arg(short = 'R', long, conflicts_with = "from", help_heading = "Input")]
@@ -263,8 +263,8 @@ pub struct StreamOptions {
     pub batch: Option<NonZeroUsize>,
 
     /// The output format [default: json]
-    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of(FORMATS.map(|format| (format.name(), format))))]
-    pub to: Option<Format>,
+    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of(FORMATS.iter().map(|&format| (format.name(), format))))]
+    pub to: Option<&'static dyn Format>,
     /// Indent JSON
     #[arg(long, overrides_with = "compact_output", help_heading = "Output")]
     pub pretty: bool,
@@ -302,6 +302,9 @@ pub struct StreamOptions {
     /// What to do after a failed message [default: continue, but stop with -s or inputs]
     #[arg(long = "on-error", value_name = "ACTION", help_heading = "Failures", value_parser = one_of([("continue", false), ("stop", true)]))]
     pub stops_on_error: Option<bool>,
+    /// What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]
+    #[arg(long, value_name = "ACTION", help_heading = "Failures", value_parser = one_of([("fail", OnMalformed::Fail), ("skip", OnMalformed::Skip), ("pass", OnMalformed::Pass)]))]
+    pub malformed: Option<OnMalformed>,
     /// Append each failed message to this file, for --from rejects
     #[arg(long, value_name = "FILE", help_heading = "Failures")]
     pub rejects: Option<PathBuf>,
@@ -338,8 +341,6 @@ pub struct DisplayOptions {
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Diagnostics")]
     pub color: ColorChoice,
 }
-
-const FORMATS: [Format; 5] = [Format::Json, Format::Yaml, Format::Toml, Format::Cbor, Format::Xml];
 
 fn name_the_paths(argument: Arg) -> Arg {
     match argument.get_id() == "program" {

@@ -12,9 +12,9 @@ use super::arguments::{
 use super::console::uses_color;
 use super::overwrite::ensure_no_input;
 use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
-use crate::format::{Encoding, Format, Reading, decode_all};
-use crate::program::{Options, Program, read_text};
-use crate::stage::{Batch, Mode};
+use crate::format::{self, Encoding, OnMalformed, Reading, decode_all};
+use crate::program::{Options, read_text};
+use crate::stage::{Batch, Mode, Stage};
 use crate::stream::{Input, InputFormat, Settings};
 use crate::value::print::Style;
 use crate::value::{Object, Value};
@@ -109,7 +109,12 @@ impl Job {
             ensure_no_input(
                 "--rejects",
                 rejects,
-                inputs.iter().cloned().chain(other_inputs.into_iter().map(Input::File)),
+                inputs.iter().cloned().chain(
+                    other_inputs
+                        .into_iter()
+                        .chain(pipeline.stages.iter().flat_map(Stage::files).cloned())
+                        .map(Input::File),
+                ),
             )?;
         }
         ensure!(!stream.all || stream.max_count.is_none(), "--all must see every message, so it does not go with -m");
@@ -117,25 +122,36 @@ impl Job {
             !stream.all || !pipeline.writes_on_failure(),
             "--all does not go with --target conductor, which answers every message"
         );
-        let reads_inputs =
-            pipeline.stages.iter().any(|stage| stage.engine.program().is_some_and(Program::reads_inputs));
+        let encoding = pipeline.encoding.unwrap_or(encoding(&stream)?);
+        if stream.malformed == Some(OnMalformed::Pass) {
+            let obstacles = [
+                (stream.slurp, "-s"),
+                (pipeline.stages.iter().any(|stage| stage.validator.is_some()), "a schema"),
+                (stream.all || stream.exit_status, "a gate"),
+                (encoding.format != format::JSON || stream.raw_output0, "output other than lines of JSON or text"),
+            ];
+            if let Some((_, obstacle)) = obstacles.iter().find(|(is_given, _)| *is_given) {
+                bail!("--malformed pass writes lines that nothing has checked, so it does not go with {obstacle}");
+            }
+        }
         let usual = Settings::default();
         let settings = Settings {
             from: stream
                 .from
-                .or(stream.raw_input.then_some(Format::Text).or(pipeline.input_format).map(InputFormat::Format))
+                .or(stream.raw_input.then_some(format::TEXT).or(pipeline.input_format).map(InputFormat::Format))
                 .unwrap_or_default(),
             reading: Reading {
                 max_message_size: stream.max_message_size.unwrap_or(usual.reading.max_message_size),
+                on_malformed: stream.malformed.unwrap_or_default(),
                 keeps_line_ends: stream.raw_input && stream.slurp,
                 transcoder: pipeline.transcoder(),
                 ..Reading::default()
             },
-            encoding: Some(pipeline.encoding.unwrap_or(encoding(&stream)?)).filter(|_| !stream.quiet),
+            encoding: Some(encoding).filter(|_| !stream.quiet),
             null_input: stream.null_input || pipeline.reads_no_input,
             slurps_inputs: batch(&stream).filter(|_| stream.null_input),
             partial: stream.partial || pipeline.writes_on_failure(),
-            stops_on_error: stream.stops_on_error.unwrap_or(stream.slurp || reads_inputs),
+            stops_on_error: stream.stops_on_error.unwrap_or(stream.slurp || pipeline.reads_inputs()),
             max_results: stream.max_count,
             reports_dropped: stream.all,
             rejects: stream.rejects,
@@ -164,8 +180,8 @@ fn batch(stream: &StreamOptions) -> Option<Batch> {
 }
 
 fn with_stream_options(mut request: Request, stream: &StreamOptions) -> Request {
-    request.options.trace = stream.trace;
-    request.options.keeps_tags = stream.to == Some(Format::Yaml);
+    (request.options.trace, request.options.is_gate) = (stream.trace, stream.all);
+    request.options.keeps_tags = stream.to == Some(format::YAML);
     Request {
         batch: batch(stream).filter(|_| !stream.null_input),
         has_output_format: stream.to.is_some() || stream.pretty,
@@ -175,7 +191,7 @@ fn with_stream_options(mut request: Request, stream: &StreamOptions) -> Request 
 
 fn encoding(stream: &StreamOptions) -> Result<Encoding> {
     let (format, raw) = (stream.to.unwrap_or_default(), stream.raw_output || stream.join_output || stream.raw_output0);
-    ensure!(!raw || format != Format::Cbor, "raw output does not go with --to cbor");
+    ensure!(!raw || !format.is_binary(), "raw output does not go with --to {}", format.name());
     let color = uses_color(stream.display.color, || std::io::stdout().is_terminal());
     let terminator = if stream.raw_output0 { Some(0) } else { Some(b'\n').filter(|_| !stream.join_output) };
     Ok(Encoding {
@@ -212,10 +228,10 @@ fn read(path: impl AsRef<Path>) -> Result<String> {
 }
 
 fn slurp(path: &str, notes: &mut Vec<Finding>) -> Result<Value> {
-    let format = Format::of_file(path.as_ref());
-    let bytes = match format {
-        Format::Cbor => std::fs::read(path).with_context(|| format!("cannot read {path}"))?,
-        _ => read(path)?.into(),
+    let format = format::of_file(path.as_ref());
+    let bytes = match format.is_binary() {
+        true => std::fs::read(path).with_context(|| format!("cannot read {path}"))?,
+        false => read(path)?.into(),
     };
     let (values, warnings) = decode_all(format, bytes).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
     let place = |line: usize| Location { file: path.into(), line: line + 1 };

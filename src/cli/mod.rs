@@ -10,6 +10,7 @@ mod manual;
 mod overwrite;
 mod report;
 mod run;
+mod signals;
 mod status;
 mod suite;
 mod summary;
@@ -49,7 +50,7 @@ fn execute(command: Command) -> anyhow::Result<Status> {
 }
 
 fn print(bytes: &[u8]) -> anyhow::Result<Status> {
-    finish_output(std::io::stdout().write_all(bytes))
+    finish_output(signals::StandardOutput::new(&Default::default()).and_then(|mut output| output.write_all(bytes)))
 }
 
 /// A closed pipe is a normal end.

@@ -1,4 +1,4 @@
-//! Refusing an output that is one of the inputs, under any name.
+//! Refusing an output that is a file which the run reads or writes otherwise, under any name.
 
 use std::path::Path;
 
@@ -16,17 +16,22 @@ pub fn ensure_no_input(option: &str, output: &Path, inputs: impl IntoIterator<It
         };
         ensure!(!is_same, "{option} {} would write to the input {}", output.display(), input.name());
     }
+    ensure!(handle.is_none() || handle != standard_output(), "{option} {} is where the output goes", output.display());
     Ok(())
 }
 
 /// With `FILE >> FILE` the run would read its own results for ever.
 pub fn ensure_standard_output_is_no_input(inputs: &[Input]) -> Result<()> {
-    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
-    let Some(output) = Handle::stdout().ok().filter(is_file) else { return Ok(()) };
+    let Some(output) = standard_output() else { return Ok(()) };
     inputs.iter().try_for_each(|input| {
         ensure!(!is_read_by(&output, input), "the output goes to the input {}", input.name());
         Ok(())
     })
+}
+
+/// If it is a plain file.
+fn standard_output() -> Option<Handle> {
+    Handle::stdout().ok().filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
 }
 
 /// Only plain files: opening a named pipe would wait for its writer.

@@ -2,23 +2,24 @@
 
 use std::io::IsTerminal;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::Result;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use super::console::Console;
 use super::hints::Hints;
 use super::job::Job;
 use super::report::Report;
+use super::signals::{Signals, StandardOutput};
 use super::status::Status;
 use super::summary;
-use crate::stage::Mode;
+use crate::definition::Finding;
+use crate::stage::{Mode, Segment};
 use crate::stream::{self, Input, Totals};
 
-pub fn run(Job { pipeline, inputs, settings, options, display, gates_on_result, shows_stats }: Job) -> Result<Status> {
+pub fn run(
+    Job { pipeline, inputs, mut settings, options, display, gates_on_result, shows_stats }: Job,
+) -> Result<Status> {
     let console = Console::standard(display.color);
     pipeline.findings.iter().for_each(|finding| console.finding(finding));
     if let Some(severity) = pipeline.findings.worst() {
@@ -27,10 +28,14 @@ pub fn run(Job { pipeline, inputs, settings, options, display, gates_on_result, 
         }
         return Ok(severity.into());
     }
-    if settings.encoding.is_some() && !settings.null_input {
+    if settings.encoding.is_some() && (!settings.null_input || pipeline.reads_inputs()) {
         super::overwrite::ensure_standard_output_is_no_input(&inputs)?;
     }
-    let signal = watch_signals(&settings.cancelled)?;
+    let signals = Signals::watch(&settings.cancelled)?;
+    // Opening a named pipe waits for its writer.
+    if inputs.iter().any(|input| matches!(input, Input::File(path) if !path.is_file())) {
+        signals.guard_against_blocking();
+    }
     let (pipeline, started) = (Arc::new(pipeline), Instant::now());
     let hints = Arc::new(Hints::new(pipeline.clone(), options));
     let quotes_data = !display.redact && (console.is_terminal || settings.trace);
@@ -39,22 +44,35 @@ pub fn run(Job { pipeline, inputs, settings, options, display, gates_on_result, 
         report.show_progress(total_size(&inputs));
     }
     let wants_all = settings.reports_dropped;
-    let totals = stream::run(&pipeline.stages, inputs, settings, Box::new(std::io::stdout()), Box::new(report));
+    let is_filter = pipeline.stages.last().is_some_and(|stage| stage.mode == Mode::Filter);
+    // `-e` on a filter is decided by the first result.
+    settings.outlasts_output = wants_all || (gates_on_result && !is_filter);
+    let output = Box::new(StandardOutput::new(&signals)?);
+    let totals = stream::run(pipeline.clone(), inputs, settings, output, Box::new(report));
 
+    let compared_in_vain = Vec::from_iter(pipeline.stages.iter().flat_map(|stage| stage.watch.compared_in_vain()));
+    for path in &compared_in_vain {
+        let text = format!("the gate compares {}, which no message has", Segment::join(path));
+        console.finding(
+            &Finding::invalid(text)
+                .with_help("if it may be absent, give it a default, as in `(.count // 0) <= 5`".to_owned()),
+        );
+    }
     hints.at_end(&totals).iter().for_each(|hint| console.hint(hint));
-    let signal = Some(signal.load(Relaxed)).filter(|&signal| signal != 0);
+    let is_interrupted = signals.received().is_some();
     if shows_stats {
         console.print(&summary::statistics(&pipeline.stages, &totals, started.elapsed()));
     }
-    if totals.failed > 0 || signal.is_some() || shows_stats || (wants_all && (totals.dropped > 0 || totals.read == 0)) {
-        console.print(&summary::totals(&totals, signal.is_some()));
+    let is_incomplete = wants_all && (totals.dropped > 0 || totals.read == 0);
+    if totals.failed > 0 || is_interrupted || shows_stats || is_incomplete {
+        console.print(&summary::totals(&totals, is_interrupted));
     }
-    let is_filter = pipeline.stages.last().is_some_and(|stage| stage.mode == Mode::Filter);
-    let is_gate_failed = (wants_all && (totals.read == 0 || totals.dropped > 0))
-        || (gates_on_result
-            && totals.halt_status.is_none()
-            && (totals.written == 0 || !(is_filter || totals.last_is_truthy)));
-    Ok(signal.map_or_else(|| status(&totals, is_gate_failed), Status::Signalled))
+    signals.obey();
+    let is_result_false = totals.last_is_truthy.is_none_or(|is_truthy| !is_truthy && !is_filter);
+    let is_gate_failed = is_incomplete
+        || !compared_in_vain.is_empty()
+        || (gates_on_result && totals.halt_status.is_none() && is_result_false);
+    Ok(status(&totals, is_gate_failed))
 }
 
 fn status(totals: &Totals, is_gate_failed: bool) -> Status {
@@ -65,18 +83,6 @@ fn status(totals: &Totals, is_gate_failed: bool) -> Status {
         _ if is_gate_failed => Status::GateFailed,
         _ => Status::Success,
     }
-}
-
-/// The first signal ends the run in good order, and is returned. A second ends the process at once.
-fn watch_signals(cancelled: &Arc<AtomicBool>) -> Result<Arc<AtomicUsize>> {
-    let (received, was_signalled) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, 128 + signal, was_signalled.clone())?;
-        flag::register(signal, was_signalled.clone())?;
-        flag::register_usize(signal, received.clone(), signal as usize)?;
-        flag::register(signal, cancelled.clone())?;
-    }
-    Ok(received)
 }
 
 fn total_size(inputs: &[Input]) -> Option<u64> {

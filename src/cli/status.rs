@@ -13,7 +13,6 @@ pub enum Status {
     Refused,
     Usage,
     Halted(i32),
-    Signalled(usize),
 }
 
 impl From<Status> for ExitCode {
@@ -25,7 +24,6 @@ impl From<Status> for ExitCode {
             Status::Refused => 3,
             Status::MessageFailed => 5,
             Status::Halted(status) => status as u8,
-            Status::Signalled(signal) => 128 + signal as u8,
         })
     }
 }

@@ -10,7 +10,10 @@ pub fn counted((count, noun): (usize, &str)) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn totals(Totals { read, written, dropped, failed, is_cut_short, .. }: &Totals, is_interrupted: bool) -> String {
+pub fn totals(
+    Totals { read, written, dropped, failed, skipped, passed, is_cut_short, .. }: &Totals,
+    is_interrupted: bool,
+) -> String {
     let ending = if is_interrupted {
         "; interrupted"
     } else if *is_cut_short {
@@ -18,7 +21,9 @@ pub fn totals(Totals { read, written, dropped, failed, is_cut_short, .. }: &Tota
     } else {
         ""
     };
-    format!("jstage: {read} read, {written} written, {dropped} dropped, {failed} failed{ending}\n")
+    let unparsed = [(skipped, "skipped"), (passed, "passed on")].into_iter().filter(|(count, _)| **count > 0);
+    let unparsed = String::from_iter(unparsed.map(|(count, fate)| format!(", {count} {fate}")));
+    format!("jstage: {read} read, {written} written, {dropped} dropped, {failed} failed{unparsed}{ending}\n")
 }
 
 pub fn statistics(stages: &[Stage], totals: &Totals, elapsed: Duration) -> String {

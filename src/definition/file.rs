@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::written::{self, Scalar, Written};
 use super::{Finding, Findings, Location};
-use crate::format::{Format, decode_all};
+use crate::format::{self, Format, decode_all};
 use crate::program::{nearest, read_text};
 use crate::value::fault::line_and_column;
 use crate::value::{Document, Kind, Value, descend, path};
@@ -13,7 +13,7 @@ use crate::value::{Document, Kind, Value, descend, path};
 pub struct DefinitionFile {
     path: PathBuf,
     text: String,
-    format: Format,
+    format: &'static dyn Format,
     root: Value,
     /// For YAML.
     written: Option<Rc<Written>>,
@@ -30,7 +30,7 @@ impl DefinitionFile {
         // Without a telling extension, YAML reads JSON as well.
         let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         let format =
-            Some(Format::of_file(path)).filter(|&format| is_json || format == Format::Toml).unwrap_or(Format::Yaml);
+            Some(format::of_file(path)).filter(|&format| is_json || format == format::TOML).unwrap_or(format::YAML);
         let invalid =
             |line, cause: String| Finding::invalid(cause).at(Location { file: path.display().to_string(), line });
         let (mut documents, _) =
@@ -44,9 +44,9 @@ impl DefinitionFile {
             let (line, _) = line_and_column(text.as_bytes(), offset);
             return Err(invalid(line, format!("the key {key} is repeated, and only one of its values could count")));
         }
-        let written = match format {
-            Format::Yaml => Written::documents(&text).ok_or_else(|| invalid(1, "this is not valid YAML".into()))?.pop(),
-            _ => None,
+        let written = match format == format::YAML {
+            true => Written::documents(&text).ok_or_else(|| invalid(1, "this is not valid YAML".into()))?.pop(),
+            false => None,
         };
         Ok(DefinitionFile { path: path.into(), text, format, root: documents.pop().unwrap_or_default(), written })
     }

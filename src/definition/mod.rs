@@ -72,7 +72,7 @@ pub struct Pipeline {
     /// Whether the stages come from a definition, so that reports should say which one they are about.
     pub names_stages: bool,
     pub target: Option<Target>,
-    pub input_format: Option<Format>,
+    pub input_format: Option<&'static dyn Format>,
     pub encoding: Option<Encoding>,
     /// The reader of a codec that has one of its own.
     transcoder: Option<Transcoder>,
@@ -154,6 +154,10 @@ impl Pipeline {
         }
     }
 
+    pub fn reads_inputs(&self) -> bool {
+        self.stages.iter().filter_map(|stage| stage.engine.program()).any(|program| program.effects.input_calls > 0)
+    }
+
     /// Conductor answers a failure with output, so that must not be taken back.
     pub fn writes_on_failure(&self) -> bool {
         self.target == Some(Target::Conductor)
@@ -167,6 +171,12 @@ impl Pipeline {
 
     pub fn transcoder(&self) -> Option<Transcoder> {
         self.transcoder.or((self.target == Some(Target::Nervix)).then_some(nervix::transcode))
+    }
+}
+
+impl AsRef<[Stage]> for Pipeline {
+    fn as_ref(&self) -> &[Stage] {
+        &self.stages
     }
 }
 

@@ -6,15 +6,54 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ciborium_ll::{Decoder, Encoder, Header, simple, tag};
 use num_bigint::{BigInt, Sign};
 
-use super::encode::Writer;
-use super::frame::{Cut, Framer, Want};
+use super::chunk::{Boundary, Framer, Want};
+use super::interface::{Decoding, Format, Reading};
 use super::item::{Malformed, Step, utf8};
+use super::transcode::transcode;
+use super::writer::Writer;
 use crate::value::{Builder, Error, Kind, MAX_DEPTH, Result, Value};
 
 /// Converting a longer bignum to or from decimal would take quadratic time.
 const MAX_BIGNUM_BYTES: usize = 4096;
 const CUT_SHORT: &str = "the item is cut short";
 const INVALID: &str = "invalid CBOR";
+
+pub struct Cbor;
+
+impl Format for Cbor {
+    fn name(&self) -> &'static str {
+        "cbor"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["cbor", "cborseq"]
+    }
+
+    fn is_binary(&self) -> bool {
+        true
+    }
+
+    fn framer(&self, _: &Reading) -> Box<dyn Framer> {
+        Box::new(CborFramer::default())
+    }
+
+    fn decode(&self, decoding: Decoding) -> usize {
+        transcode(decoding, |bytes, builder, _| read(bytes, builder))
+    }
+
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        write(value, writer)
+    }
+}
+
+/// Whether `bytes` start with an array or a map, and go on with another if at all. Text never does by chance.
+pub(super) fn starts_with_collections(mut bytes: &[u8]) -> bool {
+    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default())) {
+        (None, _) => true,
+        (Some(0x80..=0xBF), Step { length: Some(length), outcome: Ok(()), .. }) => bytes.split_off(..length).is_some(),
+        _ => false,
+    })
+}
 
 /// Reads the header at `position`, and moves past it.
 #[inline]
@@ -32,7 +71,7 @@ fn header(bytes: &[u8], position: &mut usize) -> Result<Header, &'static str> {
 
 /// Passes over items without decoding them. It can stop anywhere and go on when there are more bytes.
 #[derive(Default)]
-pub struct CborFramer {
+struct CborFramer {
     /// Past the end of the bytes while the contents of a string are awaited.
     position: usize,
     /// The items left in each open container, or `None` for one that ends with a break.
@@ -79,7 +118,7 @@ impl CborFramer {
 }
 
 impl Framer for CborFramer {
-    fn cut(&mut self, pending: &[u8], want: Want) -> Option<Cut> {
+    fn boundary(&mut self, pending: &[u8], want: Want) -> Option<Boundary> {
         let mut length = 0;
         while !self.is_broken && (length == 0 || want != Want::First) {
             match self.next_end(pending) {
@@ -91,7 +130,7 @@ impl Framer for CborFramer {
         // There is no finding the next item after a broken one, so the rest is passed on as it comes.
         length = if self.is_broken { pending.len() } else { length };
         self.position = self.position.saturating_sub(length);
-        (length > 0).then(|| Cut::at(length))
+        (length > 0).then(|| Boundary::at(length))
     }
 
     fn forget(&mut self, pending: &[u8]) -> usize {
@@ -101,7 +140,7 @@ impl Framer for CborFramer {
     }
 }
 
-pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Step {
+fn read(bytes: &[u8], builder: &mut Builder) -> Step {
     let mut reader = Reader { bytes, position: 0, builder };
     match reader.item(0) {
         Ok(()) => Step::new(Some(reader.position), Ok(())),
@@ -228,7 +267,7 @@ fn push(header: Header, writer: &mut Writer) -> Result<()> {
     Encoder::from(&mut *writer.output).push(header).map_err(|error| Error::new(error.to_string()))
 }
 
-pub(super) fn write(value: &Value, writer: &mut Writer) -> Result<()> {
+fn write(value: &Value, writer: &mut Writer) -> Result<()> {
     if let Some(text) = value.as_bytes() {
         push(Header::Text(Some(text.len())), writer)?;
         writer.output.extend_from_slice(&text);

@@ -1,45 +1,13 @@
-//! From a chunk to its messages.
+//! From a chunk to its messages, in any format.
 
 use std::rc::Rc;
 
-use super::frame::{Chunk, Part};
-use super::item::{Content, Item, Malformed, Step, Warning, count_lines};
-use super::json::{self, Recovery};
-use super::{Format, cbor, lines, toml, xml, yaml};
+use super::chunk::{Chunk, ChunkKind};
+use super::interface::{Decoding, Format, Reading};
+use super::item::{Content, Item, Malformed, Warning, count_lines};
+use super::recovery::Recovery;
 use crate::value::fault::line_and_column;
-use crate::value::{Builder, Document, Value};
-
-/// A target's own reader for the text of one message, used in place of ours.
-pub type Transcoder = fn(Format, &[u8], &mut Builder) -> Result<(), String>;
-
-#[derive(Clone)]
-pub struct Reading {
-    pub max_message_size: usize,
-    /// The keys that lead to the array whose elements are all that the program sees.
-    pub streamed_path: Option<Vec<String>>,
-    /// Whether to record how YAML wrote its scalars, for writing YAML again.
-    pub keeps_spelling: bool,
-    pub keeps_line_ends: bool,
-    pub transcoder: Option<Transcoder>,
-}
-
-impl Default for Reading {
-    fn default() -> Reading {
-        Reading {
-            max_message_size: 1_000_000_000,
-            streamed_path: None,
-            keeps_spelling: false,
-            keeps_line_ends: false,
-            transcoder: None,
-        }
-    }
-}
-
-impl Reading {
-    pub fn too_large(&self) -> String {
-        format!("the message is larger than --max-message-size {}", self.max_message_size)
-    }
-}
+use crate::value::{Document, Value};
 
 /// A decoded chunk. It is reused for the next, along with its memory.
 #[derive(Default)]
@@ -47,7 +15,7 @@ pub struct Decoded {
     pub document: Rc<Document>,
     pub items: Vec<Item>,
     pub warnings: Vec<Warning>,
-    /// The lines, or for CBOR the items, in the chunk.
+    /// The lines, or for a binary format the items, in the chunk.
     pub lines: usize,
     /// Whether the chunk's buffer has been moved into the document, as it is for JSON and text.
     is_in_place: bool,
@@ -67,6 +35,10 @@ impl Decoded {
         (item.line + line - 1, column)
     }
 
+    pub fn messages(&self) -> usize {
+        self.items.iter().filter(|item| matches!(item.content, Content::Message(_))).count()
+    }
+
     /// Gives the chunk its buffer back, unless values still refer to it.
     pub fn release(&mut self, chunk: &mut Chunk) {
         if std::mem::take(&mut self.is_in_place)
@@ -78,42 +50,65 @@ impl Decoded {
 }
 
 /// Decodes `chunk`. `recovery` says what the chunks before it left unfinished, and is brought up to date.
-pub fn decode(format: Format, reading: &Reading, chunk: &mut Chunk, recovery: &mut Recovery, decoded: &mut Decoded) {
+pub fn decode(
+    format: &'static dyn Format,
+    reading: &Reading,
+    chunk: &mut Chunk,
+    recovery: &mut Recovery,
+    decoded: &mut Decoded,
+) {
     let mut document = Rc::get_mut(&mut decoded.document).map(std::mem::take).unwrap_or_default();
-    decoded.items.clear();
-    decoded.warnings.clear();
-    decoded.is_in_place = false;
-    let whole = |content: Content| Item { range: chunk.source_range(), line: 0, content };
-    let passed_over = match &chunk.part {
-        _ if recovery.is_abandoned() => Some(whole(Content::Remainder)),
-        Part::Remainder => Some(whole(Content::Remainder)),
-        Part::Refused(cause) => Some(whole(Malformed { is_open: true, ..Malformed::whole(cause.clone()) }.into())),
-        Part::Messages | Part::Fragment(_) => None,
+    let Decoded { items, warnings, .. } = decoded;
+    items.clear();
+    warnings.clear();
+    let passed_over = match &chunk.kind {
+        _ if recovery.is_abandoned() => Some(Content::Remainder),
+        _ if let Some(archive) = archive_at_start(chunk) => {
+            recovery.abandon();
+            Some(archive.into())
+        }
+        ChunkKind::Remainder => Some(Content::Remainder),
+        ChunkKind::Refused(cause) => Some(Malformed { is_open: true, ..Malformed::whole(cause.clone()) }.into()),
+        ChunkKind::Messages | ChunkKind::Fragment(_) => None,
     };
-    if let Some(item) = passed_over {
-        decoded.lines = match format {
-            Format::Cbor => usize::from(matches!(item.content, Content::Malformed(_))),
-            _ => count_lines(&chunk.buffer[item.range.clone()]),
-        };
-        decoded.items.push(item);
-    } else if matches!(format, Format::Json | Format::Text) {
-        document.load(std::mem::take(&mut chunk.buffer), chunk.length);
-        decoded.is_in_place = true;
-        decoded.lines = match format {
-            Format::Json => json::read(&mut document, chunk, recovery, &mut decoded.items),
-            _ => lines::read(&mut document, reading.keeps_line_ends, &mut decoded.items),
-        };
-    } else {
-        transcode(format, reading, &chunk.buffer[..chunk.length], recovery, &mut document, decoded);
-    }
+    let had_buffer = !chunk.buffer.is_empty();
+    decoded.lines = match passed_over {
+        Some(content) => {
+            let (range, is_new) = (chunk.source_range(), matches!(content, Content::Malformed(_)));
+            items.push(Item { range: range.clone(), line: 0, content });
+            if format.is_binary() { usize::from(is_new) } else { count_lines(&chunk.buffer[range]) }
+        }
+        None => format.decode(Decoding { format, reading, chunk, recovery, document: &mut document, items, warnings }),
+    };
+    decoded.is_in_place = had_buffer && chunk.buffer.is_empty();
     decoded.document = Rc::new(document);
     if chunk.length > reading.max_message_size {
-        refuse_large_messages(format, reading, decoded);
+        refuse_large_messages(reading, chunk, decoded);
     }
 }
 
+/// An archive may hold stretches of plain text, which must not pass for messages.
+fn archive_at_start(chunk: &Chunk) -> Option<Malformed> {
+    let hint = match chunk.buffer[..chunk.length] {
+        _ if !chunk.starts_input => return None,
+        [0x1F, 0x8B, ..] => "this is gzip: give the file a name that ends in .gz, or pipe it through `gzip -d`",
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
+            "this is zstd: give the file a name that ends in .zst, or pipe it through `zstd -d`"
+        }
+        [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => "this is xz: pipe it through `xz -d`",
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y', ..] => "this is bzip2: pipe it through `bzip2 -d`",
+        [0x04, 0x22, 0x4D, 0x18, ..] => "this is LZ4: pipe it through `lz4 -d`",
+        [b'P', b'K', 3, 4, ..] => "this is a zip file: read a member with `unzip -p FILE MEMBER`",
+        ref text if text.get(257..262) == Some(b"ustar") && text[..100].contains(&0) => {
+            "this is a tar file: read its members with `tar -xOf FILE`"
+        }
+        _ => return None,
+    };
+    Some(Malformed { hint: Some(hint), is_open: true, ..Malformed::whole("the input is an archive".into()) })
+}
+
 /// Every message of a small file, or the line and cause of its first fault.
-pub fn decode_all(format: Format, bytes: Vec<u8>) -> Result<(Vec<Value>, Vec<Warning>), (usize, String)> {
+pub fn decode_all(format: &'static dyn Format, bytes: Vec<u8>) -> Result<(Vec<Value>, Vec<Warning>), (usize, String)> {
     let (mut chunk, mut decoded) =
         (Chunk { length: bytes.len(), buffer: bytes, ..Chunk::default() }, Decoded::default());
     decode(format, &Reading::default(), &mut chunk, &mut Recovery::default(), &mut decoded);
@@ -123,82 +118,23 @@ pub fn decode_all(format: Format, bytes: Vec<u8>) -> Result<(Vec<Value>, Vec<War
             let (line, _) = decoded.locate(&chunk, item, fault.position.unwrap_or(item.range.start));
             Some(Err((line + 1, fault.cause.clone())))
         }
-        Content::Remainder => None,
+        Content::Remainder | Content::Unparsed => None,
     };
     Ok((decoded.items.iter().filter_map(message).collect::<Result<_, _>>()?, decoded.warnings))
 }
 
-/// YAML, TOML, CBOR and XML are written out as JSON and then indexed.
-fn transcode(
-    format: Format,
-    reading: &Reading,
-    text: &[u8],
-    recovery: &mut Recovery,
-    document: &mut Document,
-    decoded: &mut Decoded,
-) {
-    let mut builder = Builder::new(document.unload());
-    let (mut start, mut line, mut value_starts) = (0, 0, Vec::new());
-    // An empty TOML file is still a table.
-    while start < text.len() || (format == Format::Toml && decoded.items.is_empty()) {
-        let (rest, value_start, known_warnings) = (&text[start..], builder.position(), decoded.warnings.len());
-        let Step { length, lead, mut outcome } = match format {
-            Format::Yaml => yaml::read(rest, reading.keeps_spelling, &mut builder, &mut decoded.warnings),
-            Format::Toml => toml::read(rest, &mut builder),
-            Format::Cbor => cbor::read(rest, &mut builder),
-            _ => xml::read(rest, &mut builder),
-        };
-        let range = start..length.map_or(text.len(), |length| start + length);
-        if let Some(transcoder) = reading.transcoder {
-            builder.truncate(value_start);
-            decoded.warnings.clear();
-            outcome = transcoder(format, &text[range.clone()], &mut builder).map_err(Malformed::whole);
-        }
-        if builder.position() > Document::MAX_LENGTH {
-            outcome = Err(Malformed::whole("the message is larger than the limit of 4 GB as JSON".into()));
-        }
-        decoded.warnings.iter_mut().skip(known_warnings).for_each(|warning| warning.line += line);
-        match outcome {
-            Ok(()) if builder.position() == value_start => {}
-            Ok(()) => {
-                value_starts.push(value_start);
-                decoded.items.push(Item {
-                    range: range.clone(),
-                    line: line + count_lines(&rest[..lead]),
-                    content: Content::Message(0),
-                });
-            }
-            Err(malformed) => {
-                builder.truncate(value_start);
-                let position = malformed.position.map(|position| start + position);
-                decoded.items.push(Item {
-                    range: range.clone(),
-                    line,
-                    content: Malformed { position, is_open: length.is_none(), ..malformed }.into(),
-                });
-            }
-        }
-        if length.is_none() {
-            recovery.abandon();
-        }
-        line += if format == Format::Cbor { 1 } else { count_lines(&text[range.clone()]) };
-        start = range.end;
-    }
-    decoded.lines = line;
-    let messages = decoded.items.iter_mut().filter(|item| matches!(item.content, Content::Message(_)));
-    for (item, node) in messages.zip(builder.finish(document, &value_starts)) {
-        item.content = node.map_or_else(|fault| Malformed::whole(fault.flaw.to_string()).into(), Content::Message);
-    }
-}
-
-fn refuse_large_messages(format: Format, reading: &Reading, decoded: &mut Decoded) {
+/// A document that streams, or would if it were larger, counts by element.
+fn refuse_large_messages(reading: &Reading, chunk: &Chunk, decoded: &mut Decoded) {
+    let bulk = match &chunk.kind {
+        ChunkKind::Fragment(fragment) => Some((*fragment.bulk).clone()),
+        _ => reading.choose_bulk.as_ref().filter(|_| decoded.is_in_place).and_then(|choose| choose(None)),
+    };
     let document = &decoded.document;
     let fits_by_element = |node: u32| {
-        let path = reading.streamed_path.as_ref().filter(|_| format == Format::Json)?;
-        let array = path.iter().try_fold(document.value(node), |value, key| value.get(key))?;
-        let Value::Span(_, array_node, _) = array else { return None };
-        array.elements()?;
-        Some(document.children(array_node).all(|element| document.range_of(element).len() <= reading.max_message_size))
+        let container = bulk.as_ref()?.keys.iter().try_fold(document.value(node), |value, key| value.get(key))?;
+        let Value::Span(_, node, _) = container else { return None };
+        let fits = |child: u32| document.range_of(child).len() <= reading.max_message_size;
+        Some(container.is_container() && document.children(node).all(fits))
     };
     for item in decoded.items.iter_mut().filter(|item| item.range.len() > reading.max_message_size) {
         if let Content::Message(node) = item.content

@@ -18,6 +18,8 @@ pub enum Content {
     /// A message, by its node in the document.
     Message(u32),
     Malformed(Box<Malformed>),
+    /// What cannot be parsed but is no failure, under `--malformed skip` or `pass`.
+    Unparsed,
     /// More text of the malformed message that an earlier chunk left open.
     Remainder,
 }
@@ -63,12 +65,12 @@ pub struct Warning {
     pub line: usize,
 }
 
-pub(super) fn count_lines(text: &[u8]) -> usize {
+pub fn count_lines(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
 }
 
 /// What a format's reader did with the message that its text starts with.
-pub(super) struct Step {
+pub struct Step {
     /// The bytes that it takes up. `None` if there is no telling, so that all the rest is lost with it.
     pub length: Option<usize>,
     /// The bytes at its start that only lead up to it, such as comments.

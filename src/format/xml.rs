@@ -6,8 +6,10 @@ use quick_xml::escape::{EscapeError, resolve_xml_entity};
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::encode::Writer;
+use super::interface::{Decoding, Format};
 use super::item::{Malformed, Step, utf8};
+use super::transcode::transcode;
+use super::writer::Writer;
 use crate::value::{Builder, Kind, MAX_DEPTH, Result, Value};
 
 /// Each element is an object and an array.
@@ -15,6 +17,34 @@ const MAX_ELEMENT_DEPTH: usize = MAX_DEPTH / 2 - 1;
 
 /// It is not named, since after a stray `&` the name is data.
 const UNKNOWN_ENTITY: &str = "the entity is not one of XML's own, and no other is loaded; a plain & is written &amp;";
+
+pub struct Xml;
+
+impl Format for Xml {
+    fn name(&self) -> &'static str {
+        "xml"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["xml"]
+    }
+
+    fn decode(&self, decoding: Decoding) -> usize {
+        transcode(decoding, |bytes, builder, _| read(bytes, builder))
+    }
+
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        write(value, writer)
+    }
+
+    fn holds_one_document(&self) -> bool {
+        true
+    }
+
+    fn lead(&self, text: &[u8]) -> usize {
+        read(text, &mut Builder::default()).lead
+    }
+}
 
 fn is_name(name: &str) -> bool {
     let is_letter = |character: char| {
@@ -29,7 +59,7 @@ fn is_forbidden(character: char) -> bool {
     matches!(character, '\0'..='\u{8}' | '\u{B}' | '\u{C}' | '\u{E}'..='\u{1F}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Step {
+fn read(bytes: &[u8], builder: &mut Builder) -> Step {
     let mut reader = Reader::from_reader(bytes);
     reader.config_mut().check_comments = true;
     let mut tree = Tree { builder, depth: 0, text: String::new() };
@@ -48,7 +78,13 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Step {
         };
         match outcome {
             Ok(false) => {}
-            Ok(true) => return Step { length: Some(reader.buffer_position() as usize), lead, outcome: Ok(()) },
+            Ok(true) => {
+                let length = reader.buffer_position() as usize;
+                let control = bytes[..length].iter().position(|&byte| is_forbidden(byte.into()));
+                let outcome = control
+                    .map_or(Ok(()), |position| Err(Malformed::new("XML allows no control characters", position)));
+                return Step { length: Some(length), lead, outcome };
+            }
             Err(malformed) => return Step::new(None, Err(malformed)),
         }
     }
@@ -155,7 +191,7 @@ fn entity(reference: &BytesRef) -> Result<Cow<'static, str>, String> {
     }
 }
 
-pub(super) fn write(value: &Value, writer: &mut Writer) -> Result<()> {
+fn write(value: &Value, writer: &mut Writer) -> Result<()> {
     write_element(value, writer)?;
     writer.push("\n");
     Ok(())

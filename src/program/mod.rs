@@ -3,6 +3,7 @@
 //! `syntax` parses, `resolve` turns the tree into terms with jq's meaning, and each thread builds a
 //! `plan` of closures from those. What the plan does not cover goes to the `interpreter`, jaq-core.
 
+mod analysis;
 mod builtins;
 mod flow;
 mod interpreter;
@@ -19,6 +20,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use analysis::{Effects, Path, Segment, reads_of};
 pub use flow::{Code, Emit, Flow, Stop, Write};
 pub use modules::read_text;
 pub use runtime::{Host, Runtime, STACK_SIZE, with_stack};
@@ -41,6 +43,8 @@ pub struct Options {
     pub keeps_tags: bool,
     /// Whether the program is bound for another system, which lacks the builtins that jstage adds to jq's.
     pub is_for_target: bool,
+    /// Whether the program is a gate, which must not pass by comparing a path that no message has.
+    pub is_gate: bool,
 }
 
 /// The builtins that jq lacks.
@@ -61,6 +65,9 @@ pub struct Program {
     pub source: Source,
     term: Term,
     files: Vec<PathBuf>,
+    pub effects: Effects,
+    /// For a gate, the paths that it compares by order. [`Runtime::compared`] says which of them it has.
+    pub compared: Vec<Vec<Segment>>,
 }
 
 impl Program {
@@ -68,8 +75,9 @@ impl Program {
         let source = syntax::parse(text).map_err(|problem| vec![problem])?;
         let imports = modules::load(&source.imports, &options.folder, &options.library, &mut Vec::new());
         let imports = imports.map_err(|problem| vec![problem])?;
-        let term = resolve::resolve(text, &source, &imports, options)?;
-        Ok(Program { source, term, files: modules::files(&imports) })
+        let mut term = resolve::resolve(text, &source, &imports, options)?;
+        let compared = if options.is_gate { analysis::watch_comparisons(&mut term) } else { Vec::new() };
+        Ok(Program { source, effects: Effects::of(&term), compared, term, files: modules::files(&imports) })
     }
 
     /// Every module and data file that the program imports, directly or not.
@@ -90,21 +98,6 @@ impl Program {
     /// The whole program on jaq-core: slower than [`Program::plan`], and what that is tested against.
     pub fn interpret(&self, runtime: &Rc<Runtime>) -> Code {
         Code::Many(interpreter::compile(&self.term, &[], Vec::new(), runtime))
-    }
-
-    fn calls(&self, names: &[&str]) -> bool {
-        self.term
-            .descendants()
-            .any(|term| matches!(term.node, Node::Builtin(builtin, _) if names.contains(&builtin.name)))
-    }
-
-    pub fn reads_inputs(&self) -> bool {
-        self.calls(&["input", "inputs"])
-    }
-
-    /// Whether the program has effects whose order matters, and so needs a [`Host`].
-    pub fn is_sequential(&self) -> bool {
-        self.calls(&["input", "inputs", "input_line_number", "debug", "stderr", "halt", "halt_error", "_trace"])
     }
 
     /// The keys, if the program starts with `.key.key[]` and so sees nothing but those elements.

@@ -1,6 +1,5 @@
 //! Finding and reading the files that `import` and `include` name.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,10 +27,10 @@ pub enum Contents {
 
 /// Reads a text file as UTF-8, or as whatever its byte order mark says.
 pub fn read_text(path: &Path) -> std::io::Result<String> {
-    let mut text = String::new();
-    let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    decoding.utf8_passthru(true).strip_bom(true).build(std::fs::File::open(path)?).read_to_string(&mut text)?;
-    Ok(text)
+    let bytes = std::fs::read(path)?;
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    text.map(String::from).ok_or_else(|| std::io::Error::other(format!("it is not valid {}", encoding.name())))
 }
 
 /// Loads `imports`, which stand in a file in `folder`. `open` holds the modules being loaded.

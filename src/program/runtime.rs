@@ -36,6 +36,8 @@ pub struct Runtime {
     pub host: OnceCell<Box<dyn Host>>,
     /// What `input_filename` gives.
     pub source_name: RefCell<Value>,
+    /// The comparisons of a gate that have been evaluated, by their position in its program's list.
+    pub compared: RefCell<Vec<usize>>,
     pub(super) environment: OnceCell<Value>,
     pub(super) patterns: RefCell<Patterns>,
     cancelled: Arc<AtomicBool>,

@@ -1,10 +1,8 @@
 //! A stage holds a program to the contract of its mode. A pipeline is a list of stages.
 
 mod batch;
-mod path;
 mod place;
 mod project;
-mod reads;
 mod runner;
 mod schema;
 mod watch;
@@ -12,16 +10,15 @@ mod watch;
 use std::rc::Rc;
 
 pub use batch::Batch;
-pub use path::{Path, Segment};
 pub use place::Place;
 pub use project::Projection;
-pub use reads::reads_of;
 pub use runner::{Counts, Runner};
 pub use schema::{JsonSchema, to_serde};
 pub use watch::{Watch, sample};
 
 use crate::program::syntax::{Expression, Form, Operator};
 use crate::program::{Code, Program, Runtime, Write};
+pub use crate::program::{Path, Segment, reads_of};
 use crate::value::{Result, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +68,8 @@ impl Stage {
             )
         };
         let needs_samples = |program: &Program| program.source.body.descendants().any(is_suspect);
-        let watch = Watch::new(engine.reads(), engine.program().is_some_and(needs_samples));
+        let compared = engine.program().map(|program| program.compared.clone()).unwrap_or_default();
+        let watch = Watch::new(engine.reads(), engine.program().is_some_and(needs_samples), compared);
         Stage {
             name: name.into(),
             mode,
@@ -87,7 +85,17 @@ impl Stage {
 
     /// Whether the stage must see the messages one after another, on one thread.
     pub fn is_sequential(&self) -> bool {
-        self.barrier.is_some() || self.engine.program().is_some_and(Program::is_sequential)
+        self.barrier.is_some() || self.has_effects()
+    }
+
+    pub fn has_effects(&self) -> bool {
+        self.engine.program().is_some_and(|program| program.effects.any())
+    }
+
+    /// The files that it was built from, besides its own text.
+    pub fn files(&self) -> impl Iterator<Item = &std::path::PathBuf> {
+        let modules = self.engine.program().map(Program::files).unwrap_or_default();
+        modules.iter().chain(self.validator.as_ref().map(|validator| validator.files()).unwrap_or_default())
     }
 
     /// The keys to the array whose elements can be given to the stage a few at a time.
@@ -140,6 +148,11 @@ impl Engine for Program {
 pub trait Validator: Send + Sync {
     /// Checks a result, and may cut it down to fit. `position` counts the results of its message from 0.
     fn admit(&self, result: &mut Value, position: u64) -> Result<()>;
+
+    /// The files that it was read from.
+    fn files(&self) -> &[std::path::PathBuf] {
+        &[]
+    }
 }
 
 /// Something that turns several messages into one.

@@ -120,7 +120,7 @@ impl<'a> Runner<'a> {
         if let Some(at) = running.stage.at.as_ref().filter(|_| self.traces) {
             at.find(message).inspect(|part| self.trace(&format!("at {at}"), part));
         }
-        let outcome = running.run(message, self.max_outputs, |result| {
+        let outcome = running.run(message, &self.runtime, self.max_outputs, |result| {
             count(&running.passed);
             if self.traces {
                 self.trace(&format!("=> {}", running.stage.name), result);
@@ -142,7 +142,13 @@ impl Running<'_> {
     }
 
     #[inline(always)]
-    fn run(&self, message: &mut Value, max_outputs: u64, mut emit: impl FnMut(&mut Value) -> Flow) -> Flow {
+    fn run(
+        &self,
+        message: &mut Value,
+        runtime: &Runtime,
+        max_outputs: u64,
+        mut emit: impl FnMut(&mut Value) -> Flow,
+    ) -> Flow {
         let stage = self.stage;
         let destination = stage.into.as_ref().or(stage.at.as_ref());
         let mut part;
@@ -164,7 +170,7 @@ impl Running<'_> {
         };
         let mut results = 0;
         match (stage.mode, destination, whole) {
-            (Mode::Filter, _, Some(whole)) => match &self.exactly_one(input)? {
+            (Mode::Filter, _, Some(whole)) => match &self.verdict(input, runtime)? {
                 Value::Bool(true) => return deliver(whole, 0),
                 Value::Bool(false) => {}
                 other => {
@@ -196,6 +202,13 @@ impl Running<'_> {
             count(&self.dropped);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn verdict(&self, input: &mut Value, runtime: &Runtime) -> Flow<Value> {
+        let verdict = self.exactly_one(input);
+        self.stage.watch.note_comparisons(runtime);
+        verdict
     }
 
     #[inline]

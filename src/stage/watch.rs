@@ -1,9 +1,10 @@
-//! Evidence for hints: which of a stage's paths no message had, and what the messages looked like.
+//! Evidence for hints and gates: which of a stage's paths no message had, and what the messages looked like.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::Path;
+use super::{Path, Segment};
+use crate::program::Runtime;
 use crate::value::{Object, Value, print};
 
 /// A message of up to this size is kept whole as a sample.
@@ -14,6 +15,8 @@ const EARLY_SAMPLES: usize = 8;
 pub struct Watch {
     /// Each with whether any message has had it.
     paths: Vec<(Path, AtomicBool)>,
+    /// The paths that a gate compares by order, each with whether any message has had it and whether it has been compared.
+    compared: Vec<(Vec<Segment>, AtomicBool, AtomicBool)>,
     /// Whether samples are wanted even if every path is there.
     needs_samples: bool,
     is_satisfied: AtomicBool,
@@ -22,8 +25,9 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(paths: Vec<Path>, needs_samples: bool) -> Watch {
+    pub fn new(paths: Vec<Path>, needs_samples: bool, compared: Vec<Vec<Segment>>) -> Watch {
         Watch {
+            compared: compared.into_iter().map(|path| (path, false.into(), false.into())).collect(),
             needs_samples,
             paths: paths.into_iter().map(|path| (path, AtomicBool::new(false))).collect(),
             ..Watch::default()
@@ -35,15 +39,17 @@ impl Watch {
     #[inline]
     pub fn observe(&self, message: &Value, number: u64) {
         if !self.is_satisfied.load(Relaxed) {
-            self.look(message, number);
+            message.unobserved(|| self.look(message, number));
         }
     }
 
     #[inline(never)]
     fn look(&self, message: &Value, number: u64) {
         let mut is_satisfied = !self.needs_samples || number as usize > EARLY_SAMPLES;
-        for (path, seen) in self.paths.iter().filter(|(_, seen)| !seen.load(Relaxed)) {
-            match Path::find(&path.segments, message, &mut |_| true) {
+        let compared = self.compared.iter().map(|(segments, seen, _)| (segments, seen));
+        let paths = self.paths.iter().map(|(path, seen)| (&path.segments, seen)).chain(compared);
+        for (segments, seen) in paths.filter(|(_, seen)| !seen.load(Relaxed)) {
+            match Path::find(segments, message, &mut |_| true) {
                 true => seen.store(true, Relaxed),
                 false => is_satisfied = false,
             }
@@ -55,6 +61,27 @@ impl Watch {
         {
             self.samples.lock().unwrap_or_else(PoisonError::into_inner).push(sample(message));
         }
+    }
+
+    /// Takes what the stage's program has left in [`Runtime::compared`].
+    #[inline]
+    pub fn note_comparisons(&self, runtime: &Runtime) {
+        if !self.compared.is_empty() {
+            let flags = runtime
+                .compared
+                .borrow_mut()
+                .drain(..)
+                .map(|number| &self.compared[number].2)
+                .collect::<smallvec::SmallVec<[_; 8]>>();
+            flags.into_iter().filter(|flag| !flag.load(Relaxed)).for_each(|flag| flag.store(true, Relaxed));
+        }
+    }
+
+    /// The paths that a gate has compared, though no message has had them.
+    pub fn compared_in_vain(&self) -> impl Iterator<Item = &[Segment]> {
+        let is_vain =
+            |(_, seen, compared): &&(_, AtomicBool, AtomicBool)| compared.load(Relaxed) && !seen.load(Relaxed);
+        self.compared.iter().filter(is_vain).map(|(segments, ..)| &segments[..])
     }
 
     pub fn unseen(&self) -> Vec<&Path> {

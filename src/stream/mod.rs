@@ -1,120 +1,116 @@
-//! Moving messages: from the inputs, through the stages on one thread or many, to the output in order.
+//! Moving messages: from the inputs, through the stages on any number of threads, to the output in order.
 //!
 //! ```text
-//! reader -> pieces -> worker: decode, stages, encode -> outcomes -> sink: output, rejects, reports
+//! source -> chunks -> work: decode, stages, encode -> in order -> sink: output, rejects, reports
+//!                     on any thread
 //! ```
 
-mod context;
-mod input;
-mod large_document;
+mod chain;
+mod document;
+mod host;
+mod members;
 mod notice;
+mod ordered;
 mod outcome;
-mod parallel;
-mod reader;
-mod rejects;
-mod sequential;
+mod parse;
+mod pull;
+mod records;
+mod sections;
+mod settings;
+mod shared;
 mod sink;
+mod source;
 mod spool;
 mod system;
-mod worker;
+mod transaction;
+mod work;
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, Weak};
+use std::thread;
 
-pub use input::Input;
 pub use notice::{Failure, Notice, Origin, Reporter, Source, Totals};
-pub use system::use_huge_pages;
+pub use settings::{InputFormat, Settings};
+pub use shared::Stages;
+pub use source::Input;
+pub use system::{is_writable, use_huge_pages};
 
-use crate::format::{Encoding, Format, Reading};
-use crate::stage::{Batch, Stage};
-use reader::Reader;
+use crate::format::{self, Bulk};
+use crate::program::STACK_SIZE;
+use crate::stage::Stage;
+use crate::value::Demand;
+use ordered::{Ordered, lock};
+use pull::{Packer, Puller};
+use shared::Shared;
 use sink::Sink;
+use source::Inputs;
+use work::Worker;
 
-/// How to read the inputs.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum InputFormat {
-    #[default]
-    Extension,
-    Format(Format),
-    /// Each line is a record of `--rejects`, and holds a message in some format.
-    Rejects,
-}
-
+/// How the work of a run is shared out.
 #[derive(Clone)]
-pub struct Settings {
-    pub from: InputFormat,
-    pub reading: Reading,
-    /// `None` to write no results.
-    pub encoding: Option<Encoding>,
-    /// Whether the only message is null, and the inputs are left to `input` and `inputs`.
-    pub null_input: bool,
-    /// How `input` gathers all of them into one, if it does.
-    pub slurps_inputs: Option<Batch>,
-    /// Whether the results that come before a failure are written.
-    pub partial: bool,
-    pub stops_on_error: bool,
-    pub max_results: Option<u64>,
-    /// Whether to report each message that gives no result.
-    pub reports_dropped: bool,
-    pub rejects: Option<PathBuf>,
-    pub trace: bool,
-    /// `None` for as many as there are cores.
-    pub threads: Option<usize>,
-    /// `None` for what suits the format.
-    pub chunk_size: Option<usize>,
-    pub timeout: Option<Duration>,
-    pub max_outputs: u64,
-    /// Set from outside to end the run, and by the run itself when it ends early.
-    pub cancelled: Arc<AtomicBool>,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            from: InputFormat::default(),
-            reading: Reading::default(),
-            encoding: Some(Encoding::default()),
-            null_input: false,
-            slurps_inputs: None,
-            partial: false,
-            stops_on_error: false,
-            max_results: None,
-            reports_dropped: false,
-            rejects: None,
-            trace: false,
-            threads: None,
-            chunk_size: None,
-            timeout: None,
-            max_outputs: 100_000_000,
-            cancelled: Arc::default(),
-        }
-    }
+enum Route {
+    /// Each message goes through all stages on any thread.
+    Messages,
+    /// Any thread parses, and keeps this much of each message. One thread runs the stages.
+    Pulled(Arc<Demand>),
 }
 
 /// Runs the inputs through the stages. It must be called within [`crate::program::with_stack`].
 pub fn run(
-    stages: &[Stage],
+    stages: Stages,
     inputs: Vec<Input>,
     mut settings: Settings,
     output: Box<dyn Write + Send>,
     reporter: Box<dyn Reporter>,
 ) -> Totals {
-    let is_sequential = settings.null_input || settings.trace || stages.iter().any(Stage::is_sequential);
-    settings.reading.streamed_path = stages.first().filter(|_| !is_sequential).and_then(Stage::streamed_path);
-    settings.reading.keeps_spelling = settings.encoding.is_some_and(|encoding| encoding.format == Format::Yaml);
-    let sink = Arc::new(Mutex::new(Sink::new(stages.len(), &settings, output, reporter)));
-    let reader = Reader::new(inputs, &settings);
-    match is_sequential {
-        true => sequential::run(stages, reader, &settings, &sink),
-        false => parallel::run(stages, reader, &settings, &sink),
+    let list = (*stages).as_ref();
+    let is_sequential = settings.null_input || settings.trace || list.iter().any(Stage::is_sequential);
+    let route = if is_sequential { Route::Pulled(Arc::new(Demand::WHOLE)) } else { Route::Messages };
+    let output_format = settings.encoding.as_ref().map(|encoding| encoding.format);
+    let may_stream = !is_sequential && !output_format.is_some_and(|format| format.holds_one_document());
+    if let Some(keys) = list.first().filter(|_| may_stream).and_then(Stage::streamed_path) {
+        settings.reading.choose_bulk = Some(Arc::new(move |_| Some(Bulk { keys: keys.clone(), is_object: false })));
     }
-    lock(&sink).finish()
+    settings.reading.keeps_spelling = output_format == Some(format::YAML);
+    let settings = Arc::new(settings);
+    let sink = Arc::new(Mutex::new(Sink::new(list.len(), &settings, output, reporter)));
+    let shared = Arc::new_cyclic(|shared: &Weak<Shared>| {
+        let (shared, own_route) = (shared.clone(), route.clone());
+        let recruit = Box::new(move || shared.upgrade().map_or(1, |shared| recruit(&shared, &own_route)));
+        let ordered = Arc::new(Ordered::new(Inputs::new(inputs, &settings), recruit, is_sequential));
+        Shared { stages, settings, ordered, sink }
+    });
+    match &route {
+        Route::Messages => {
+            serve(&shared, &route);
+            shared.ordered.await_end();
+        }
+        Route::Pulled(demand) => sections::run(&shared, Puller::new(Packer::new(&shared, demand))),
+    }
+    let totals = lock(&shared.sink).finish();
+    shared.ordered.close();
+    totals
 }
 
-/// A panic ends the process, so no lock is ever found poisoned.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// Starts the other threads. They are never joined, since one may be waiting for a pipe that no one needs any more.
+fn recruit(shared: &Arc<Shared>, route: &Route) -> usize {
+    let threads = shared.settings.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+    let start = |_| {
+        let (shared, route) = (shared.clone(), route.clone());
+        thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&shared, &route)).ok()
+    };
+    // If the system has no room for a thread, those that did start do the work.
+    1 + (1..threads).map_while(start).count()
+}
+
+fn serve(shared: &Arc<Shared>, route: &Route) {
+    match route {
+        Route::Messages => shared.ordered.serve(&mut Worker::new(shared), |outcome, worker| {
+            if outcome.fragment.is_some() {
+                document::gather(shared, worker, outcome);
+            }
+            lock(&shared.sink).write(outcome, outcome.records.count());
+        }),
+        Route::Pulled(demand) => shared.ordered.serve(&mut Packer::new(shared, demand), |_, _| {}),
+    }
 }

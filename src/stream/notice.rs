@@ -10,7 +10,8 @@ use crate::stage::Counts;
 #[derive(Debug, Default)]
 pub struct Source {
     pub name: String,
-    pub format: Format,
+    pub format: &'static dyn Format,
+    pub is_utf16: bool,
     /// Not zero only for a message that is replayed from rejects.
     pub lines_before: usize,
 }
@@ -19,19 +20,19 @@ pub struct Source {
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub source: Arc<Source>,
-    /// From 1. For CBOR, the number of the item. Zero if there is no input.
+    /// From 1. In a binary format, the number of the item. Zero if there is no input.
     pub line: usize,
     pub column: Option<usize>,
-    /// Given for CBOR, and in a line too long to count columns in.
+    /// Given in a binary format, and in a line too long to count columns in.
     pub byte: Option<u64>,
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.source.name)?;
-        match (self.source.format, self.line, self.column, self.byte) {
+        match (self.source.format.is_binary(), self.line, self.column, self.byte) {
             (_, 0, ..) => Ok(()),
-            (Format::Cbor, item, _, Some(byte)) => write!(formatter, ":{item} (item {item}, byte {byte})"),
+            (true, item, _, Some(byte)) => write!(formatter, ":{item} (item {item}, byte {byte})"),
             (_, line, _, Some(byte)) => write!(formatter, ":{line} (byte {byte})"),
             (_, line, Some(column), _) => write!(formatter, ":{line}:{column}"),
             (_, line, ..) => write!(formatter, ":{line}"),
@@ -92,9 +93,13 @@ pub struct Totals {
     pub written: u64,
     pub dropped: u64,
     pub failed: u64,
+    /// What could not be parsed, and was skipped or passed on as `--malformed` said.
+    pub skipped: u64,
+    pub passed: u64,
     pub bytes: u64,
     pub stages: Vec<Counts>,
-    pub last_is_truthy: bool,
+    /// Of the last result, if there was one.
+    pub last_is_truthy: Option<bool>,
     /// Whether a file could not be read or written.
     pub had_trouble: bool,
     /// Whether the run ended before its input did.

@@ -1,28 +1,126 @@
-//! Holding text back until its message is settled, and naming what could not be written.
+//! Records that have to wait. Past a size they go to a temporary file, which has no name and so cannot be left behind.
 
-use std::io::{self, Seek, Write};
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::Range;
 
-use tempfile::SpooledTempFile;
+use super::records::{Mark, Records};
+use super::system;
 
-/// Past this size, what is held back goes to a temporary file. That has no name, so it cannot be left behind.
-const SPOOL_MEMORY: usize = 2 << 20;
+/// What is held in memory before a file is started, unless the owner says otherwise.
+pub const SPOOL_MEMORY: usize = 2 << 20;
+/// How much is written or read at a time.
+pub const BLOCK_SIZE: usize = 128 << 10;
 
-pub fn spool() -> SpooledTempFile {
-    SpooledTempFile::new(SPOOL_MEMORY)
+pub struct Spool {
+    memory: usize,
+    file: Option<File>,
+    /// Where each block starts in the file, its bytes and its records.
+    blocks: Vec<(u64, usize, usize)>,
+    file_length: u64,
+    /// The records after those in the file.
+    last: Records,
 }
 
-/// What could not be written, and why.
-pub type Written = Result<(), (&'static str, io::Error)>;
-
-pub const OUTPUT: &str = "the output";
-pub const REJECTS: &str = "the rejects";
-pub const TEMPORARY: &str = "a temporary file";
-
-pub fn writing<T>(what: &'static str, result: io::Result<T>) -> Written {
-    result.map(drop).map_err(|error| (what, error))
+impl Default for Spool {
+    fn default() -> Spool {
+        Spool::new(SPOOL_MEMORY)
+    }
 }
 
-pub fn copy(from: &mut SpooledTempFile, to: &mut impl Write) -> io::Result<u64> {
-    from.rewind()?;
-    io::copy(&mut io::BufReader::with_capacity(256 << 10, from), to)
+/// Words a failure of a temporary file for the user.
+pub fn temporary_file_trouble(error: io::Error) -> String {
+    format!("cannot write a temporary file in {}: {error}", std::env::temp_dir().display())
+}
+
+impl Spool {
+    pub fn new(memory: usize) -> Spool {
+        Spool { memory, file: None, blocks: Vec::new(), file_length: 0, last: Records::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty() && self.last.count() == 0
+    }
+
+    pub fn has_spilled(&self) -> bool {
+        self.file.is_some()
+    }
+
+    #[inline]
+    pub fn push(&mut self, record: &[u8], mark: Mark) -> io::Result<()> {
+        self.push_with(mark, |bytes| bytes.extend_from_slice(record))
+    }
+
+    #[inline]
+    pub fn push_with(&mut self, mark: Mark, write: impl FnOnce(&mut Vec<u8>)) -> io::Result<()> {
+        write(&mut self.last.bytes);
+        self.last.close(mark);
+        if self.last.size() > self.memory { self.spill() } else { Ok(()) }
+    }
+
+    pub fn extend(&mut self, records: &Records, positions: Range<usize>) -> io::Result<()> {
+        if self.last.size() + records.bytes_of(positions.clone()).len() + 8 * positions.len() <= self.memory {
+            self.last.extend(records, positions);
+            return Ok(());
+        }
+        self.spill()?;
+        self.write(records, positions)
+    }
+
+    /// Moves what is in memory to the file.
+    pub fn spill(&mut self) -> io::Result<()> {
+        let mut last = std::mem::take(&mut self.last);
+        self.write(&last, 0..last.count())?;
+        self.memory = self.memory.min(BLOCK_SIZE);
+        if last.bytes.capacity() <= 4 * BLOCK_SIZE {
+            last.truncate(0);
+            self.last = last;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, records: &Records, Range { mut start, end }: Range<usize>) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(tempfile::tempfile()?),
+        };
+        while start < end {
+            let first = records.start_of(start);
+            let fitting = records.ends[start..end].partition_point(|&end| (end >> 2) as usize - first < 2 * BLOCK_SIZE);
+            let block = start..start + fitting.clamp(1, BLOCK_SIZE / 4);
+            let ends = records.ends[block.clone()].iter().map(|end| (end - ((first as u64) << 2)).to_le_bytes());
+            let (bytes, ends) = (records.bytes_of(block.clone()), Vec::from_iter(ends));
+            file.write_all(bytes)?;
+            file.write_all(ends.as_flattened())?;
+            self.blocks.push((self.file_length, bytes.len(), block.len()));
+            self.file_length += (bytes.len() + 8 * block.len()) as u64;
+            start = block.end;
+        }
+        Ok(())
+    }
+
+    /// The block of this number, read into `buffer` if it is in the file. `None` past the last.
+    fn block<'a>(&'a self, number: usize, buffer: &'a mut Records) -> io::Result<Option<&'a Records>> {
+        let Some((&(start, length, count), file)) = self.blocks.get(number).zip(self.file.as_ref()) else {
+            return Ok((number == self.blocks.len()).then_some(&self.last));
+        };
+        buffer.bytes.resize(length + 8 * count, 0);
+        if system::read_at(file, &mut buffer.bytes, start)? < buffer.bytes.len() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        buffer.ends.clear();
+        buffer.ends.extend(buffer.bytes[length..].as_chunks().0.iter().map(|end| u64::from_le_bytes(*end)));
+        Ok(Some(buffer))
+    }
+
+    /// Shows all records to `visit`, some at a time, until it returns false.
+    pub fn for_each_block(&self, mut visit: impl FnMut(&Records) -> io::Result<bool>) -> io::Result<()> {
+        let (mut buffer, mut number) = (Records::default(), 0);
+        while let Some(block) = self.block(number, &mut buffer)?
+            && visit(block)?
+        {
+            number += 1;
+        }
+        Ok(())
+    }
 }

@@ -61,12 +61,14 @@ impl Watch {
 
     pub fn check_time(self) -> Result<()> {
         match self {
-            Watch::Until(Deadline { moment, timeout }) if Instant::now() > moment => {
-                Err(Error::limit(format!("the program ran for longer than --timeout {}", timeout.as_secs_f64())))
-            }
+            Watch::Until(Deadline { moment, timeout }) if Instant::now() > moment => Err(timed_out(timeout)),
             _ => Ok(()),
         }
     }
+}
+
+pub fn timed_out(timeout: Duration) -> Error {
+    Error::limit(format!("the program ran for longer than --timeout {}", timeout.as_secs_f64()))
 }
 
 pub fn is_timed() -> bool {

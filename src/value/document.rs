@@ -10,6 +10,7 @@ use super::fault::{Fault, Flaw, check_utf8};
 use super::index::{self, PADDING};
 use super::lookup::Directory;
 use super::number::parse_short_integer;
+use super::repeated::Repeats;
 use super::{Kind, Spelling, Stops, Value};
 
 /// What a node holds, and whether its text can be used as it stands.
@@ -38,6 +39,29 @@ pub enum Tag {
 }
 
 impl Tag {
+    /// In the order of their numbers.
+    const ALL: [Tag; 16] = {
+        use Tag::*;
+        [
+            Null,
+            False,
+            True,
+            NotANumber,
+            Infinity,
+            Integer,
+            Number,
+            String,
+            EscapedString,
+            Text,
+            Key,
+            EscapedKey,
+            Array,
+            SpacedArray,
+            Object,
+            SpacedObject,
+        ]
+    };
+
     #[inline]
     pub fn kind(self) -> Kind {
         match self {
@@ -70,6 +94,23 @@ pub(super) struct Node {
     pub tag: Tag,
 }
 
+impl Node {
+    #[inline(always)]
+    pub fn to_bytes(self) -> [u8; 16] {
+        let rest = u32::from(self.key_length) | u32::from(self.key_gap) << 16 | (self.tag as u32) << 24;
+        let [start, end, next, rest] = [self.start, self.end, self.next, rest].map(u128::from);
+        (start | end << 32 | next << 64 | rest << 96).to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub fn from_bytes(bytes: &[u8; 16]) -> Node {
+        let bits = u128::from_le_bytes(*bytes);
+        let [start, end, next] = [0, 32, 64].map(|shift| (bits >> shift) as u32);
+        let tag = Tag::ALL[usize::from(bytes[15]) % Tag::ALL.len()];
+        Node { start, end, next, key_length: (bits >> 96) as u16, key_gap: bytes[14], tag }
+    }
+}
+
 /// Marks a key that has escapes or does not fit its node, and is found by reading backwards.
 pub(super) const IRREGULAR_KEY: u16 = u16::MAX;
 
@@ -82,6 +123,7 @@ pub struct Document {
     /// By offset in the text, ascending.
     pub(super) spellings: Vec<(usize, Spelling)>,
     pub(super) directories: RefCell<foldhash::HashMap<u32, Directory>>,
+    pub(super) repeats: Repeats,
 }
 
 impl Document {
@@ -127,6 +169,12 @@ impl Document {
         let _ = self.nodes.try_reserve(length / 8);
         self.spellings.clear();
         self.directories.get_mut().clear();
+        self.repeats = Repeats::default();
+    }
+
+    /// Replaces the bytes at `positions`, which no value may include.
+    pub fn overwrite(&mut self, positions: &[usize], byte: u8) {
+        positions.iter().for_each(|&position| self.buffer[position] = byte);
     }
 
     /// Gives up the buffer for reuse. The document is empty until the next [`Document::load`].

@@ -98,7 +98,7 @@ pub(super) fn explain(text: &[u8], start: usize, Fault { position, flaw }: Fault
         _ if !between_tokens => flaw,
         // A new record where the last one should have gone on. Naming the end of the last one also
         // gives the same report whether or not a chunk ended between the two.
-        _ if matches!(flaw, Flaw::ExpectedSeparator | Flaw::ExpectedColon) && text[position - 1] == b'\n' => {
+        _ if matches!(flaw, Flaw::ExpectedSeparator | Flaw::ExpectedColon) && starts_record(text, position) => {
             return unfinished;
         }
         rest if rest[..rest.len().min(4)].utf8_chunks().next().is_some_and(|chunk| chunk.valid().is_empty()) => {
@@ -111,4 +111,12 @@ pub(super) fn explain(text: &[u8], start: usize, Fault { position, flaw }: Fault
         _ => flaw,
     };
     Fault { position, flaw }
+}
+
+/// Whether `position` is at the start of a line, or starts an indented record under another.
+fn starts_record(text: &[u8], position: usize) -> bool {
+    let (before, gap) = text[..position].split_at(text[..position].trim_ascii_end().len());
+    let above = &before[memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1)..];
+    let opens = |text: &[u8]| matches!(text.trim_ascii_start(), [b'{' | b'[', ..]);
+    gap.ends_with(b"\n") || (gap.contains(&b'\n') && opens(above) && opens(&text[position..]))
 }

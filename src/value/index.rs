@@ -41,6 +41,33 @@ impl Document {
     }
 }
 
+/// An array or object that has not been closed.
+pub struct OpenContainer {
+    pub start: usize,
+    pub is_array: bool,
+    /// Its key, if it is in an object.
+    pub key: String,
+}
+
+impl Document {
+    /// The containers that `text` breaks off in, outermost first.
+    pub fn open_containers(text: &[u8]) -> Vec<OpenContainer> {
+        let (mut document, mut stops) = (Document::default(), Stops::default());
+        document.load(text.to_vec(), text.len());
+        let start = text.len() - text.trim_ascii_start().len();
+        stops.seek(&document.buffer, start);
+        let mut indexer = Indexer { text: &document.buffer, cursor: 0, stops: &mut stops, last_space: 0, newlines: 0 };
+        let _ = indexer.value(start, &mut document.nodes);
+        let (document, mut is_in_object) = (std::rc::Rc::new(document), false);
+        let open = (0..document.nodes.len() as u32).filter(|&node| document.node(node).end == 0).map(|node| {
+            let (start, is_array) = (document.node(node).start as usize, document.node(node).tag == Tag::Array);
+            let key = std::mem::replace(&mut is_in_object, !is_array).then(|| document.key(node)).unwrap_or_default();
+            OpenContainer { start, is_array, key: key.as_str().unwrap_or_default().into() }
+        });
+        open.collect()
+    }
+}
+
 /// The last string in valid JSON that ends outside any string, quotes included.
 #[cold]
 pub fn string_before(text: &[u8]) -> Option<Range<usize>> {

@@ -56,8 +56,8 @@ impl Document {
         let (mut member, end, mut found) = (object + 1, self.node(object).next, None);
         while member < end {
             most = most.checked_sub(1)?;
-            if self.has_key(member, name) {
-                found = Some(member);
+            if self.has_key(member, name) && found.replace(member).is_some() {
+                self.note_repeated_key(object);
             }
             member = self.node(member).next;
         }
@@ -84,12 +84,15 @@ impl Document {
     #[inline(never)]
     fn member_of_wide(&self, object: u32, name: &[u8]) -> Option<u32> {
         let mut directories = self.directories.borrow_mut();
-        let directory = directories.entry(object).or_default();
-        if directory.by_key.is_empty() && directory.scans < SCANS_BEFORE_HASHING {
-            directory.scans += 1;
+        let (directory, is_observed) = (directories.entry(object).or_default(), !self.repeats.is_unobserved.get());
+        if directory.scans < SCANS_BEFORE_HASHING || !is_observed {
+            directory.scans += u32::from(is_observed);
             return self.last_named(object, name, usize::MAX)?;
         }
         self.hash_keys(object, directory);
+        if directory.by_key.len() < directory.children.len() {
+            self.note_repeated_key(object);
+        }
         let hash = directory.hasher.hash_one(name);
         directory.by_key.find(hash, |&child| self.has_key(child, name)).copied()
     }
@@ -110,6 +113,15 @@ impl Document {
 
     /// The number of members of an object, unless it repeats a key.
     pub(super) fn distinct_members(&self, object: u32) -> Option<usize> {
+        let count = self.count_if_distinct(object);
+        if count.is_none() {
+            self.note_repeated_key(object);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn count_if_distinct(&self, object: u32) -> Option<usize> {
         let mut seen = [0u64; 4];
         let mut count = 0;
         for child in self.children(object) {

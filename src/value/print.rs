@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::rc::Rc;
 
 use bstr::ByteSlice;
 
@@ -159,15 +160,32 @@ pub(super) fn write_leaf(value: &Value, output: &mut Vec<u8>) {
 
 /// Copies a node of a document, less its white space.
 #[inline(always)]
-pub fn write_node(document: &Document, node: u32, output: &mut Vec<u8>) {
+pub fn write_node(document: &Rc<Document>, node: u32, output: &mut Vec<u8>) {
     match document.node(node).tag {
+        _ if document.hides_repeated_keys(node) => write_as_read(&document.value(node), output),
         Tag::SpacedArray => write_spaced(document, node, false, output),
         Tag::SpacedObject => write_spaced(document, node, true, output),
         _ => copy(document, document.range_of(node), output),
     }
 }
 
-fn write_spaced(document: &Document, container: u32, is_object: bool, output: &mut Vec<u8>) {
+/// Writes a container with only the last value of each repeated key.
+#[cold]
+fn write_as_read(container: &Value, output: &mut Vec<u8>) {
+    let is_object = container.kind() == Kind::Object;
+    output.push(if is_object { b'{' } else { b'[' });
+    for (key, child) in container.entries().into_iter().flatten() {
+        if is_object {
+            write_leaf(&key, output);
+            output.push(b':');
+        }
+        write_leaf(&child, output);
+        output.push(b',');
+    }
+    close(if is_object { b'}' } else { b']' }, output);
+}
+
+fn write_spaced(document: &Rc<Document>, container: u32, is_object: bool, output: &mut Vec<u8>) {
     output.push(if is_object { b'{' } else { b'[' });
     for child in document.children(container) {
         if is_object {

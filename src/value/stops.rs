@@ -6,8 +6,9 @@
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
 const CAPACITY: usize = 512;
-/// Bounds the work that is thrown away when a fault makes the index start again elsewhere.
-const BLOCKS_PER_REFILL: usize = 128;
+/// A fault makes the index start again elsewhere, and what was found ahead is thrown away. So the stretch that is
+/// scanned at a time starts short, and doubles up to this.
+const LONGEST_STRETCH: usize = 8 << 10;
 
 /// Follows quotes and backslashes from one block to the next.
 #[derive(Clone, Copy, Default)]
@@ -54,6 +55,7 @@ pub struct Stops {
     count: usize,
     pub(super) cursor: usize,
     scanned: usize,
+    stretch: usize,
     quoting: Quoting,
     follows_digit: u64,
     /// The end of the last value that was indexed, if what follows is in step with it.
@@ -63,7 +65,7 @@ pub struct Stops {
 impl Default for Stops {
     fn default() -> Stops {
         let (count, cursor, scanned, quoting, follows_digit, resumes_at) = Default::default();
-        Stops { positions: [0; CAPACITY], count, cursor, scanned, quoting, follows_digit, resumes_at }
+        Stops { positions: [0; CAPACITY], count, cursor, scanned, stretch: 0, quoting, follows_digit, resumes_at }
     }
 }
 
@@ -75,6 +77,7 @@ impl Stops {
         if !gap.is_some_and(|gap| gap.iter().all(|&byte| byte <= b' ' || byte == b',')) {
             (self.count, self.cursor, self.scanned, self.quoting, self.follows_digit) =
                 (0, 0, start, Quoting::default(), 0);
+            self.stretch = 128;
         }
     }
 
@@ -100,7 +103,8 @@ impl Stops {
     fn scan<S: Simd>(&mut self, simd: S, padded: &[u8]) {
         let (mut count, mut start, mut quoting, mut follows_digit) =
             (0, self.scanned, self.quoting, self.follows_digit);
-        let limit = start + BLOCKS_PER_REFILL * 64;
+        let limit = start + self.stretch;
+        self.stretch = LONGEST_STRETCH.min(2 * self.stretch);
         while (start < limit || count == 0)
             && let (Some(bytes), Some(slots)) =
                 (padded.get(start..start + 64), self.positions.get_mut(count..count + 64))

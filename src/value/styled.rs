@@ -63,8 +63,9 @@ impl Printer<'_> {
     fn object_node(&mut self, document: &Rc<Document>, object: u32, depth: usize) -> Result<()> {
         let Style { sort_keys, canonical, .. } = self.style;
         let is_escaped = |child: u32| document.node(child).key_length == IRREGULAR_KEY;
-        if (sort_keys || canonical)
-            && (document.children(object).any(is_escaped) || document.distinct_members(object).is_none())
+        if document.hides_repeated_keys(object)
+            || (sort_keys || canonical)
+                && (document.children(object).any(is_escaped) || document.distinct_members(object).is_none())
         {
             return self.built(&document.value(object), depth);
         }

@@ -1,8 +1,11 @@
 //! Behaviour cases kept as data, one JSON object per line.
 //!
-//! A case has `name`, `args` and `status`, and optionally `stdin` or `stdin_base64`, `files` (name to text),
-//! `stdout` (its lines), `loose` (compare those as JSON, key order included), and `stderr_has` and
-//! `stderr_lacks` (pieces of text, in any letter case).
+//! A case has `name`, `args` and `status` (a number, or a list of those allowed), and optionally:
+//!
+//! - `stdin` or `stdin_base64`, `files` or `files_base64` (name to content), and `env`
+//! - `stdout` (its lines) with `loose` (compare those as JSON, key order included), or `stdout_base64`
+//! - `stdout_has` and `stdout_lacks` (pieces of text), and `stderr_has` and `stderr_lacks` (in any letter case)
+//! - `after`: name to the text that a file must hold afterwards
 
 use std::path::Path;
 use std::process::Output;
@@ -23,14 +26,22 @@ fn texts(list: &Value) -> Vec<&str> {
     list.as_array().into_iter().flatten().map(|text| text.as_str().unwrap()).collect()
 }
 
-pub fn run(case: &Value) -> Output {
-    let folder = Folder::new();
-    for (name, text) in case["files"].as_object().into_iter().flatten() {
-        folder.write(name, text.as_str().unwrap());
+fn members(object: &Value) -> impl Iterator<Item = (&String, &str)> {
+    object.as_object().into_iter().flatten().map(|(name, text)| (name, text.as_str().unwrap()))
+}
+
+fn decoded(text: &str) -> Vec<u8> {
+    BASE64_STANDARD.decode(text).unwrap()
+}
+
+pub fn run(case: &Value, folder: &Folder) -> Output {
+    let files = members(&case["files"]).map(|(name, text)| (name, text.into()));
+    for (name, bytes) in files.chain(members(&case["files_base64"]).map(|(name, text)| (name, decoded(text)))) {
+        folder.write(name, bytes);
     }
-    let binary = case["stdin_base64"].as_str().map(|text| BASE64_STANDARD.decode(text).unwrap());
-    let stdin = binary.unwrap_or_else(|| case["stdin"].as_str().unwrap_or_default().into());
-    folder.jstage(&texts(&case["args"])).write_stdin(stdin).output().unwrap()
+    let stdin =
+        case["stdin_base64"].as_str().map_or_else(|| case["stdin"].as_str().unwrap_or_default().into(), decoded);
+    folder.jstage(&texts(&case["args"])).envs(members(&case["env"])).write_stdin(stdin).output().unwrap()
 }
 
 fn is_same_json(left: &Value, right: &Value) -> bool {
@@ -50,7 +61,8 @@ fn is_same_json(left: &Value, right: &Value) -> bool {
 }
 
 fn complaint(case: &Value) -> Option<String> {
-    let output = run(case);
+    let folder = Folder::new();
+    let output = run(case, &folder);
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     let is_same = |(found, wanted): (&&str, &&str)| {
         let parsed = serde_json::from_str(found).ok().zip(serde_json::from_str(wanted).ok());
@@ -65,7 +77,13 @@ fn complaint(case: &Value) -> Option<String> {
         && lines.iter().zip(&wanted).all(is_same)
         && (stdout.is_empty() || stdout.ends_with('\n'));
     let is_said = |piece: &&str| stderr.to_lowercase().contains(&piece.to_lowercase());
-    let is_right = output.status.code().map(Value::from).as_ref() == Some(&case["status"])
+    let (status, is_written) = (Value::from(output.status.code()), |piece: &&str| stdout.contains(piece));
+    let is_right = case["status"].as_array().map_or(case["status"] == status, |allowed| allowed.contains(&status))
+        && case["stdout_base64"].as_str().is_none_or(|wanted| decoded(wanted) == output.stdout)
+        && texts(&case["stdout_has"]).iter().all(is_written)
+        && !texts(&case["stdout_lacks"]).iter().any(is_written)
+        && members(&case["after"])
+            .all(|(name, text)| std::fs::read(folder.path(name)).is_ok_and(|held| held == text.as_bytes()))
         && (case["stdout"].is_null() || is_printed)
         && texts(&case["stderr_has"]).iter().all(is_said)
         && !texts(&case["stderr_lacks"]).iter().any(is_said);

@@ -1,12 +1,16 @@
 //! What is fuzzed: each parser that jstage has of its own. None may panic, whatever its input.
 
+#[path = "../common/chunked.rs"]
+mod chunked;
+
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jstage::definition::{Pipeline, Recipe, Request, Target};
+use jstage::format::JSON;
 use jstage::stage::Mode;
-use jstage::stream::{self, Input, Notice, Reporter, Settings};
+use jstage::stream::{self, Input, InputFormat, Notice, Reporter, Settings};
 use jstage::value::Value;
 
 pub struct Fuzzed {
@@ -67,9 +71,9 @@ impl Reporter for Captured {
 }
 
 /// The output, which must be JSON, and the number of failed messages.
-fn run(pipeline: &Pipeline, input: &[u8], chunk_size: Option<usize>) -> (Vec<u8>, u64) {
+fn run(pipeline: &Arc<Pipeline>, input: &[u8], chunk_size: Option<usize>) -> (Vec<u8>, u64) {
     let settings = Settings {
-        chunk_size,
+        from: chunk_size.map_or(InputFormat::Extension, |size| chunked::chunked(JSON, size)),
         threads: Some(1),
         timeout: Some(Duration::from_millis(20)),
         max_outputs: 1000,
@@ -77,20 +81,20 @@ fn run(pipeline: &Pipeline, input: &[u8], chunk_size: Option<usize>) -> (Vec<u8>
     };
     let (captured, inputs) = (Captured::default(), vec![Input::Memory { name: String::new(), bytes: input.into() }]);
     let totals =
-        stream::run(&pipeline.stages, inputs, settings, Box::new(captured.clone()), Box::new(captured.clone()));
+        stream::run(pipeline.clone(), inputs, settings, Box::new(captured.clone()), Box::new(captured.clone()));
     let output = captured.0.lock().unwrap().clone();
     assert!(output.split(|&byte| byte == b'\n').all(|line| line.is_empty() || Value::parse(line).is_ok()));
     (output, totals.failed)
 }
 
-fn of_program(mode: Mode, text: &[u8]) -> Pipeline {
-    Pipeline::of_recipe(Recipe::new(mode, String::from_utf8_lossy(text).into()), &Request::default())
+fn of_program(mode: Mode, text: &[u8]) -> Arc<Pipeline> {
+    Arc::new(Pipeline::of_recipe(Recipe::new(mode, String::from_utf8_lossy(text).into()), &Request::default()))
 }
 
-fn of_file(suffix: &str, text: &[u8]) -> Pipeline {
+fn of_file(suffix: &str, text: &[u8]) -> Arc<Pipeline> {
     let mut file = tempfile::NamedTempFile::with_suffix(suffix).unwrap();
     file.write_all(text).unwrap();
-    Pipeline::of_file(file.path(), &Request::default())
+    Arc::new(Pipeline::of_file(file.path(), &Request::default()))
 }
 
 /// The index takes all that serde_json does, and where chunks end changes nothing.

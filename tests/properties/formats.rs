@@ -1,35 +1,30 @@
 //! What is written in a format reads back the same.
 
 use fastrand::Rng;
-use jstage::format::{Encoding, Format};
+use jstage::format::{self, Encoding, Format};
 use jstage::stage::Mode;
-use jstage::stream::{InputFormat, Settings};
+use jstage::stream::Settings;
 use serde_json::{Value, json};
 
+use crate::chunked::chunked;
 use crate::{generate, run, seeded};
 
-fn convert(bytes: &[u8], from: Format, to: Format, chunk_size: usize) -> Vec<u8> {
+fn convert(bytes: &[u8], from: &'static dyn Format, to: &'static dyn Format, chunk_size: usize) -> Vec<u8> {
     let encoding = Some(Encoding { format: to, ..Encoding::default() });
-    let settings = Settings {
-        from: InputFormat::Format(from),
-        encoding,
-        chunk_size: Some(chunk_size),
-        threads: Some(2),
-        ..Settings::default()
-    };
+    let settings = Settings { from: chunked(from, chunk_size), encoding, threads: Some(2), ..Settings::default() };
     let done = run(Mode::Transform, ".", bytes, settings);
     assert_eq!(done.reports, "", "{}", String::from_utf8_lossy(bytes));
     done.output
 }
 
-fn assert_round_trips(format: Format, most_messages: usize, generate: fn(&mut Rng) -> Value) {
+fn assert_round_trips(format: &'static dyn Format, most_messages: usize, generate: fn(&mut Rng) -> Value) {
     for (seed, mut random) in seeded(200) {
         let values = Vec::from_iter((0..random.usize(1..=most_messages)).map(|_| generate(&mut random)));
         let json = String::from_iter(values.iter().map(|value| format!("{value}\n")));
-        let written = convert(json.as_bytes(), Format::Json, format, random.usize(1..500));
+        let written = convert(json.as_bytes(), format::JSON, format, random.usize(1..500));
         let rewritten = convert(&written, format, format, random.usize(1..500));
         for bytes in [written, rewritten] {
-            let read = convert(&bytes, format, Format::Json, random.usize(1..500));
+            let read = convert(&bytes, format, format::JSON, random.usize(1..500));
             let read = serde_json::Deserializer::from_slice(&read)
                 .into_iter::<Value>()
                 .map(|value| format!("{}\n", value.unwrap()));
@@ -40,12 +35,12 @@ fn assert_round_trips(format: Format, most_messages: usize, generate: fn(&mut Rn
 
 #[test]
 fn yaml() {
-    assert_round_trips(Format::Yaml, 5, |random| generate::value(random, 3));
+    assert_round_trips(format::YAML, 5, |random| generate::value(random, 3));
 }
 
 #[test]
 fn cbor() {
-    assert_round_trips(Format::Cbor, 5, |random| generate::value(random, 3));
+    assert_round_trips(format::CBOR, 5, |random| generate::value(random, 3));
 }
 
 #[test]
@@ -60,7 +55,7 @@ fn toml() {
             other => other,
         }
     }
-    assert_round_trips(Format::Toml, 1, |random| {
+    assert_round_trips(format::TOML, 1, |random| {
         without_nulls(json!({"first": generate::value(random, 3), "": generate::value(random, 4)}))
     });
 }
@@ -86,5 +81,5 @@ fn xml() {
         }
         built
     }
-    assert_round_trips(Format::Xml, 1, |random| element(random, 3));
+    assert_round_trips(format::XML, 1, |random| element(random, 3));
 }

@@ -1,5 +1,7 @@
 //! Properties over generated inputs and programs. Each test is seeded; `PROPERTY_ROUNDS=100` runs longer.
 
+#[path = "../common/chunked.rs"]
+mod chunked;
 mod engines;
 mod formats;
 mod generate;
@@ -60,7 +62,7 @@ fn run(mode: Mode, program: &str, input: &[u8], settings: Settings) -> Run {
         let (output, reports) = (Shared::default(), Shared::default());
         let inputs = vec![Input::Memory { name: "input".into(), bytes: input.into() }];
         let totals =
-            stream::run(&pipeline.stages, inputs, settings, Box::new(output.clone()), Box::new(reports.clone()));
+            stream::run(Arc::new(pipeline), inputs, settings, Box::new(output.clone()), Box::new(reports.clone()));
         let [output, reports] = [output, reports].map(|shared| shared.0.lock().unwrap().clone());
         Run { output, reports: String::from_utf8(reports).unwrap(), totals }
     })

@@ -2,10 +2,12 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fastrand::Rng;
+use jstage::format::JSON;
 use jstage::stage::Mode;
 use jstage::stream::{InputFormat, Settings};
 use serde_json::{Value, json};
 
+use crate::chunked::chunked;
 use crate::{Run, generate, run, seeded};
 
 /// The run, and the original text of each reject.
@@ -28,7 +30,7 @@ fn run_with_rejects(program: &str, input: &[u8], settings: Settings) -> (Run, Ve
 fn varied(random: &mut Rng, largest_chunk: usize) -> Settings {
     Settings {
         threads: Some(random.usize(1..5)),
-        chunk_size: Some(random.usize(largest_chunk / 100 + 1..largest_chunk)),
+        from: chunked(JSON, random.usize(largest_chunk / 100 + 1..largest_chunk)),
         ..Settings::default()
     }
 }

@@ -11,7 +11,7 @@ use crate::cli::console::Console;
 use crate::cli::job::Job;
 use crate::cli::{habits, report};
 use crate::definition::{Finding, Findings, Location, Node, Pipeline};
-use crate::format::{Format, decode_all};
+use crate::format::{self, decode_all};
 use crate::stream::{self, Input, InputFormat, Notice, Reporter, Settings};
 use crate::value::{Kind, Value};
 
@@ -81,7 +81,7 @@ impl Case {
             (Some(path), _) => Input::File(path),
             (_, Some(text)) if text.value.kind() == Kind::String => memory(text.text()?),
             (_, Some(messages)) => {
-                job.settings.from = InputFormat::Format(Format::Json);
+                job.settings.from = InputFormat::Format(format::JSON);
                 memory(messages.list()?.iter().map(|message| format!("{}\n", message.value)).collect())
             }
             _ if job.settings.null_input || keys.get("fails").is_some() => memory(String::new()),
@@ -204,7 +204,7 @@ fn outcome(Job { pipeline, inputs, settings, .. }: Job) -> (Vec<Value>, Errors) 
 fn capture(pipeline: &Arc<Pipeline>, inputs: Vec<Input>, settings: Settings) -> (Vec<Value>, Errors) {
     let ((output, written), (errors, reported), (printed, shown)) = (mpsc::channel(), mpsc::channel(), mpsc::channel());
     let totals = stream::run(
-        &pipeline.stages,
+        pipeline.clone(),
         inputs,
         settings,
         Box::new(Captured(output)),
@@ -215,7 +215,7 @@ fn capture(pipeline: &Arc<Pipeline>, inputs: Vec<Input>, settings: Settings) -> 
         let _ = errors.send((format!("{redacted}: {}", shown.try_iter().last().unwrap_or_default()), redacted));
     }
     (
-        decode_all(Format::Json, written.try_iter().flatten().collect()).unwrap_or_default().0,
+        decode_all(format::JSON, written.try_iter().flatten().collect()).unwrap_or_default().0,
         reported.try_iter().collect(),
     )
 }

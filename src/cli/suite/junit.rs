@@ -2,7 +2,7 @@
 
 use super::{Suite, Verdict};
 use crate::cli::console::harmless_lines;
-use crate::format::{Encoding, Format};
+use crate::format::{self, Encoding};
 use crate::value::{Object, Value};
 
 pub fn report(suites: &[Suite]) -> anyhow::Result<Vec<u8>> {
@@ -13,8 +13,8 @@ pub fn report(suites: &[Suite]) -> anyhow::Result<Vec<u8>> {
     let root =
         element("testsuites", [("tests", tests.into()), ("failures", failures.into())], suites.iter().map(suite));
     let mut bytes = b"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_vec();
-    Encoding { format: Format::Xml, ..Encoding::default() }
-        .write(&root, true, &mut bytes)
+    Encoding { format: format::XML, ..Encoding::default() }
+        .write(&root, &mut bytes)
         .map_err(|error| anyhow::anyhow!(error.text(true)))?;
     Ok(bytes)
 }

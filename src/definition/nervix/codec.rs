@@ -25,7 +25,7 @@ pub struct Codec {
     direction: &'static str,
     schema: Option<Schema>,
     /// When emitting: the format to write the result in, if it is to become text here.
-    emits: Option<Option<Format>>,
+    emits: Option<Option<&'static dyn Format>>,
 }
 
 impl Codec {
@@ -41,7 +41,7 @@ impl Codec {
         direction: &'static str,
         text: &str,
         schema: Option<Schema>,
-        format: Option<Format>,
+        format: Option<&'static dyn Format>,
     ) -> Result<Codec, Vec<Problem>> {
         Ok(Codec { direction, emits: Some(format), ..Codec::ingesting(Some(name), text, schema)? })
     }
@@ -79,7 +79,7 @@ impl Codec {
         outputs.iter().enumerate().map(admit).collect()
     }
 
-    fn emit(&self, record: &Value, format: Option<Format>, runtime: &Runtime) -> Result<Value> {
+    fn emit(&self, record: &Value, format: Option<&'static dyn Format>, runtime: &Runtime) -> Result<Value> {
         let record = self
             .schema
             .as_ref()

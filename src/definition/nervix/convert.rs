@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jaq_fmts::{read, write};
 use jaq_json::{Num, Val};
 
-use crate::format::Format;
+use crate::format::{self, Format};
 use crate::value::{Builder, Kind, MAX_DEPTH, Value};
 
 /// A byte string in a wire payload is read as an object with this one key, which holds its base64.
@@ -80,23 +80,23 @@ fn build(value: &Val, leeway: Leeway, depth: usize, builder: &mut Builder) -> Re
 }
 
 /// Reads one body as Nervix does.
-pub fn transcode(format: Format, bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
+pub fn transcode(format: &'static dyn Format, bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
     read(format, bytes, Leeway::NonFinite, builder)
 }
 
-pub fn transcode_wire(format: Format, bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
+pub fn transcode_wire(format: &'static dyn Format, bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
     read(format, bytes, Leeway::ByteStrings, builder)
 }
 
-fn read(format: Format, bytes: &[u8], leeway: Leeway, builder: &mut Builder) -> Result<(), String> {
+fn read(format: &'static dyn Format, bytes: &[u8], leeway: Leeway, builder: &mut Builder) -> Result<(), String> {
     let text = || std::str::from_utf8(bytes).map_err(|_| "invalid UTF-8".to_owned());
     let is_element = |node: &Result<Val, _>| !matches!(node, Ok(Val::Obj(members)) if !members.contains_key(&Val::from("t".to_owned())));
     let body = super::jaq::contained(|| {
         // Their errors may quote the body, which Nervix never does.
         Ok::<_, String>(match format {
-            Format::Yaml => read::yaml::parse_many(text()?).next().map(Result::ok),
-            Format::Toml => Some(read::toml::parse(text()?).ok()),
-            Format::Xml => read::xml::parse_many(text()?).find(is_element).map(Result::ok),
+            format::YAML => read::yaml::parse_many(text()?).next().map(Result::ok),
+            format::TOML => Some(read::toml::parse(text()?).ok()),
+            format::XML => read::xml::parse_many(text()?).find(is_element).map(Result::ok),
             _ => read::cbor::parse_many(bytes).next().map(Result::ok),
         })
     });
@@ -110,7 +110,7 @@ fn read(format: Format, bytes: &[u8], leeway: Leeway, builder: &mut Builder) -> 
 }
 
 /// The text of one emitted payload.
-pub fn payload(value: &Val, format: Format) -> Result<Value, String> {
+pub fn payload(value: &Val, format: &'static dyn Format) -> Result<Value, String> {
     let name = format.name().to_uppercase();
     let pp = jaq_json::write::Pp { sep_space: true, ..Default::default() };
     let writer = write::Writer { format: jaq_fmts::Format::parse(format.name()).unwrap_or_default(), pp, join: false };

@@ -5,7 +5,7 @@ use super::wire::WireCodec;
 use super::{Codec, Schema, convert};
 use crate::definition::recipe::{Compiled, boxed};
 use crate::definition::{Finding, Pipeline, Recipe, Request};
-use crate::format::{Encoding, Format};
+use crate::format::{self, Encoding, Format};
 use crate::program::{Options, Program};
 use crate::stage::{Batch, Mode, Stage};
 
@@ -78,7 +78,7 @@ impl Builder<'_> {
         }
     }
 
-    fn wire(&mut self, format: Format, wire: Option<&Schema>) {
+    fn wire(&mut self, format: &'static dyn Format, wire: Option<&Schema>) {
         let (Some(schema), Request { emit, batch, .. }) = (self.schema.take(), self.request) else { return };
         let engine = WireCodec { name: self.codec.name.clone(), schema, wire: wire.filter(|_| !emit).cloned() };
         self.push(&self.implied("."), Mode::Transform, boxed(Ok(engine)), None);
@@ -94,7 +94,7 @@ impl Builder<'_> {
         }
     }
 
-    fn ingest(&mut self, format: Format) -> Result<(), Finding> {
+    fn ingest(&mut self, format: &'static dyn Format) -> Result<(), Finding> {
         let text = self
             .codec
             .ingestion
@@ -106,12 +106,12 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn emit(&mut self, format: Format) -> Result<(), Finding> {
+    fn emit(&mut self, format: &'static dyn Format) -> Result<(), Finding> {
         let (CodecStatement { name, emitting, .. }, Request { batch, has_output_format, .. }) =
             (self.codec, self.request);
         let text = emitting.as_ref().ok_or_else(|| undeclared("ON EMITTING", "leave out --emit"))?;
         // CBOR is not text, and is left to our own writer.
-        let payload = Some(format).filter(|&format| format != Format::Cbor && !has_output_format);
+        let payload = Some(format).filter(|&format| format != format::CBOR && !has_output_format);
         let engine = Codec::emitting(
             name,
             "ON EMITTING",

@@ -2,47 +2,50 @@
 
 use bstr::ByteSlice;
 
-use crate::format::item::{Content, Item};
+use crate::format::cbor;
+use crate::format::recovery::Phase;
 use crate::value::fault::Flaw;
 
-/// Adds a hint to the first fault of an input that yielded no message at all.
-pub fn name_the_format(text: &[u8], items: &mut [Item]) {
-    if items.iter().any(|item| matches!(item.content, Content::Message(_))) {
-        return;
-    }
-    if let Some(Item { content: Content::Malformed(malformed), .. }) = items.first_mut() {
-        let is_flow_yaml =
-            [Flaw::TrailingComma, Flaw::SingleQuote].iter().any(|flaw| malformed.cause == flaw.to_string());
-        let lenient = is_flow_yaml.then_some("YAML allows this and reads JSON too: try --from yaml");
-        malformed.hint = guess(text).or(lenient).or(malformed.hint);
-    }
+#[derive(Clone, Copy)]
+pub struct Guess {
+    pub hint: &'static str,
+    /// How to pass over the rest, if pieces of that format could be taken for JSON.
+    pub phase: Option<Phase>,
 }
 
-fn guess(text: &[u8]) -> Option<&'static str> {
+/// What an input may be, whose very first value has this flaw.
+pub fn guess(text: &[u8], flaw: Flaw) -> Option<Guess> {
     let line = text.lines().map(<[u8]>::trim_ascii).find(|line| !line.is_empty() && !line.starts_with(b"#"))?;
-    let after_name =
-        |name: &[u8]| name.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte)).count();
-    let (name, rest) = line.split_at(after_name(line));
-    Some(match (text, name, rest) {
-        ([0x1F, 0x8B, ..], ..) => "this is gzip: give the file a name that ends in .gz, or pipe it through `gzip -d`",
-        ([0x28, 0xB5, 0x2F, 0xFD, ..], ..) => {
-            "this is zstd: give the file a name that ends in .zst, or pipe it through `zstd -d`"
+    let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-./".contains(byte);
+    let (name, rest) = line.split_at(line.iter().take_while(is_name).count());
+    let foreign = Some(Phase::Foreign { is_yaml: false });
+    let is_table = matches!(line, [b'[', b'a'..=b'z' | b'A'..=b'Z', .., b']'] | [b'[', b'[', b'a'..=b'z', .., b']']);
+    let (hint, phase) = match (text, name, rest) {
+        ([0, 1..0x80, 0, ..] | [1..0x80, 0, _, 0, ..], ..) => {
+            ("this looks like UTF-16 without a byte order mark: save it as UTF-8", foreign)
         }
-        ([0, 1..0x80, ..] | [1..0x80, 0, ..], ..) => {
-            "this looks like UTF-16 without a byte order mark: save it as UTF-8"
+        // A log that was cut in the middle of a character starts with such a byte too, and must be read on.
+        ([0x80..0xC2, ..] | [0xD9, 0xD9, 0xF7, ..], ..) => {
+            let is_certain = text[0] == 0xD9 || cbor::starts_with_collections(text);
+            ("this looks like CBOR: try --from cbor", if is_certain { Some(Phase::Abandoned) } else { foreign })
         }
-        ([0x80..0xC2, ..] | [0xD9, 0xD9, 0xF7, ..], ..) => "this looks like CBOR: try --from cbor",
-        (_, [], [b'<', ..]) => "this looks like XML: try --from xml",
+        (_, [], [b'<', ..]) => ("this looks like XML: try --from xml", foreign),
         (_, b"---" | b"-", _) | (_, [_, ..], [b':'] | [b':', b' ', ..]) | (_, [], [b'%', b'Y', ..]) => {
-            "this looks like YAML: try --from yaml"
+            ("this looks like YAML: try --from yaml", Some(Phase::Foreign { is_yaml: true }))
         }
-        (_, [_, ..], _) if rest.trim_ascii_start().starts_with(b"=") => "this looks like TOML: try --from toml",
-        (_, [], [b'[', b'a'..=b'z' | b'A'..=b'Z', .., b']'] | [b'[', b'[', b'a'..=b'z', .., b']'])
-            if text.contains(&b'=') =>
+        _ if (!name.is_empty() && rest.trim_ascii_start().starts_with(b"=")) || (is_table && text.contains(&b'=')) => {
+            ("this looks like TOML: try --from toml", foreign)
+        }
+        _ if text.lines().any(|line| line.starts_with(b"{\"") && line.trim_ascii_end().ends_with(b"}"))
+            && !name.is_empty() =>
         {
-            "this looks like TOML: try --from toml"
+            ("for a log that mixes JSON and text, use --malformed skip or --malformed pass", None)
         }
-        (_, [b'a'..=b'z' | b'A'..=b'Z', ..], _) => "to read each line of text as a string, use -R",
+        (_, [b'a'..=b'z' | b'A'..=b'Z', ..], _) => ("to read each line of text as a string, use -R", None),
+        _ if matches!(flaw, Flaw::TrailingComma | Flaw::SingleQuote) => {
+            ("YAML allows this and reads JSON too: try --from yaml", None)
+        }
         _ => return None,
-    })
+    };
+    Some(Guess { hint, phase })
 }

@@ -1,13 +1,54 @@
 //! JSON as a stream of values: one per line, pretty-printed, or run together.
 
+mod by_line;
 mod diagnose;
 mod framer;
 mod read;
 mod scanner;
 
-pub use framer::JsonFramer;
-pub use read::Recovery;
-pub(super) use read::read;
+use super::chunk::Framer;
+use super::interface::{Decoding, Format, OnMalformed, Reading};
+use super::lines::LineFramer;
+use super::writer::Writer;
+use super::yaml;
+use crate::value::{Result, Value, print};
 
 /// Up to this length a line stands or falls whole, and a document is held in memory.
 const LARGE: usize = 1 << 20;
+
+pub struct Json;
+
+impl Format for Json {
+    fn name(&self) -> &'static str {
+        "json"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["json", "ndjson", "jsonl"]
+    }
+
+    fn chunk_size(&self) -> usize {
+        256 << 10
+    }
+
+    fn framer(&self, reading: &Reading) -> Box<dyn Framer> {
+        match reading.on_malformed {
+            OnMalformed::Fail => Box::new(framer::JsonFramer::new(reading.choose_bulk.clone())),
+            OnMalformed::Skip | OnMalformed::Pass => Box::new(LineFramer::default()),
+        }
+    }
+
+    fn decode(&self, mut decoding: Decoding) -> usize {
+        decoding.load_in_place();
+        if decoding.reading.on_malformed == OnMalformed::Fail { read::read(decoding) } else { by_line::read(decoding) }
+    }
+
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        print::write(value, writer.style, writer.output).map(|()| writer.output.extend(writer.terminator))
+    }
+
+    /// JSON is YAML too, and that parser knows its lines.
+    fn locate(&self, text: &str, path: &[Value]) -> usize {
+        yaml::locate(text, path)
+    }
+}

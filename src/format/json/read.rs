@@ -5,55 +5,22 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use memchr::{memchr, memrchr};
 
-use super::{LARGE, diagnose};
-use crate::format::frame::{Chunk, Fragment, Part};
+use super::LARGE;
+use super::diagnose::{self, Guess};
+use super::scanner::is_boundary;
+use crate::format::chunk::{Chunk, ChunkKind, Fragment};
+use crate::format::interface::Decoding;
 use crate::format::item::{BYTE_ORDER_MARK, Content, Item, Malformed, count_lines};
+use crate::format::recovery::{Ending, Phase, Recovery};
 use crate::value::fault::{Fault, Flaw, check_utf8};
 use crate::value::index::{Indexed, is_space};
 use crate::value::{Document, Stops};
 
-/// What one chunk of an input hands on to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Recovery {
-    phase: Phase,
-    /// Whether the input has had a value on one line, which makes it a log rather than a document.
-    is_log: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Phase {
-    #[default]
-    Reading,
-    /// Inside a long line that had a fault.
-    SkippingLine,
-    /// Looking for an unindented line that is a complete value.
-    Skipping,
-    /// All the rest is rejected.
-    Abandoned,
-}
-
-impl Recovery {
-    pub fn is_abandoned(self) -> bool {
-        self.phase == Phase::Abandoned
-    }
-
-    pub fn abandon(&mut self) {
-        self.phase = Phase::Abandoned;
-    }
-
-    /// The state after a chunk that was decoded from `assumed` to `reached`, when the true state before
-    /// it was `self`. `None` if the chunk must be decoded again.
-    pub fn after(self, assumed: Recovery, reached: Recovery, had_faults: bool) -> Option<Recovery> {
-        let holds = self == assumed || (self.phase == assumed.phase && !had_faults && !assumed.is_log);
-        holds.then_some(Recovery { is_log: self.is_log || reached.is_log, ..reached })
-    }
-}
-
-/// Fills `items` and returns the number of line breaks.
-pub fn read(document: &mut Document, chunk: &Chunk, recovery: &mut Recovery, items: &mut Vec<Item>) -> usize {
+/// Fills the items and returns the number of line breaks.
+pub fn read(Decoding { chunk, recovery, document, items, .. }: Decoding) -> usize {
     let range = chunk.source_range();
     let is_utf8 = simdutf8::basic::from_utf8(document.text()).is_ok();
-    let mut reader = Reader {
+    let mut decoder = JsonDecoder {
         document,
         chunk,
         recovery,
@@ -64,23 +31,26 @@ pub fn read(document: &mut Document, chunk: &Chunk, recovery: &mut Recovery, ite
         end: range.end,
         line: 0,
     };
-    if let Part::Fragment(fragment) = &chunk.part {
-        reader.fragment(fragment);
+    if let ChunkKind::Fragment(fragment) = &chunk.kind {
+        decoder.fragment(fragment);
     }
-    while reader.position < reader.end {
-        match reader.recovery.phase {
-            Phase::Reading => reader.values(),
-            Phase::Skipping => reader.resume(),
-            Phase::SkippingLine | Phase::Abandoned => reader.remainder(),
+    while decoder.position < decoder.end {
+        match decoder.recovery.phase {
+            Phase::Reading => decoder.values(),
+            Phase::Skipping => decoder.resume(),
+            Phase::Foreign { is_yaml } => decoder.pass_foreign_text(is_yaml),
+            Phase::SkippingLine | Phase::Abandoned => decoder.remainder(),
         }
     }
-    if chunk.starts_input {
-        diagnose::name_the_format(reader.document.text(), reader.items);
-    }
-    reader.line
+    decoder.note_indentation(0);
+    decoder.recovery.ending = match decoder.recovery.phase {
+        Phase::Skipping | Phase::Foreign { .. } => decoder.ending_before(decoder.end),
+        _ => Ending::default(),
+    };
+    decoder.line
 }
 
-struct Reader<'a> {
+struct JsonDecoder<'a> {
     document: &'a mut Document,
     chunk: &'a Chunk,
     recovery: &'a mut Recovery,
@@ -93,7 +63,7 @@ struct Reader<'a> {
     line: usize,
 }
 
-impl Reader<'_> {
+impl JsonDecoder<'_> {
     #[inline]
     fn text(&self) -> &[u8] {
         &self.document.text()[..self.end]
@@ -112,8 +82,32 @@ impl Reader<'_> {
         memchr(b'\n', &self.text()[position..]).map_or(self.end, |newline| position + newline + 1)
     }
 
+    fn indentation_at(&self, line_start: usize) -> usize {
+        self.text()[line_start..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    }
+
+    /// Remembers the indentation of the last message among the items from `first` on.
+    fn note_indentation(&mut self, first: usize) {
+        if let Some(last) = self.items[first..].iter().rfind(|item| matches!(item.content, Content::Message(_))) {
+            let line_start = memrchr(b'\n', &self.text()[..last.range.start]).map(|newline| newline + 1);
+            if let Some(line_start) = line_start.or((!self.chunk.starts_mid_line).then_some(0)) {
+                self.recovery.indentation = Some(self.indentation_at(line_start));
+            }
+        }
+    }
+
+    fn ending_before(&self, position: usize) -> Ending {
+        match self.text()[..position].trim_ascii_end() {
+            [] => self.recovery.ending,
+            [.., b',' | b':' | b'[' | b'{'] => Ending::Open,
+            [.., b'-', b'-', b'-'] => Ending::Marker,
+            _ => Ending::Closed,
+        }
+    }
+
     /// Reads values up to the end of the chunk or the first fault.
     fn values(&mut self) {
+        let first = self.items.len();
         // The first of the values that end on the current line. They stand only once the line has.
         let mut first_on_line = self.items.len();
         let mut had_one_line_value = false;
@@ -138,7 +132,7 @@ impl Reader<'_> {
                 }
                 // Files that were saved with a mark and then joined have one between values.
                 Err(_) if self.text()[start..].starts_with(BYTE_ORDER_MARK) => self.position += BYTE_ORDER_MARK.len(),
-                Err(fault) => return self.fault(fault, first_on_line),
+                Err(fault) => return self.fault(fault, first, first_on_line),
             }
         }
         self.recovery.is_log |= had_one_line_value;
@@ -146,7 +140,7 @@ impl Reader<'_> {
 
     /// Rejects the value at the current position, and the values before it on its line.
     #[cold]
-    fn fault(&mut self, fault: Fault, first_on_line: usize) {
+    fn fault(&mut self, fault: Fault, first_read: usize, first_on_line: usize) {
         let (text, start) = (self.text(), self.position);
         let line_end = self.line_end(start);
         let line_start = memrchr(b'\n', &text[..start]).map_or(0, |newline| newline + 1);
@@ -162,14 +156,50 @@ impl Reader<'_> {
             self.items.truncate(first_on_line);
             (self.position, self.line) = first;
         }
-        self.reject(fault.into(), line_end, is_document);
+        self.note_indentation(first_read);
+        let is_first = self.chunk.starts_input && self.items.is_empty();
+        let guess = is_first.then(|| diagnose::guess(self.text(), fault.flaw)).flatten();
+        let malformed = Malformed { hint: guess.map(|guess| guess.hint), ..fault.into() };
+        match guess {
+            Some(Guess { phase: Some(phase), .. }) => {
+                let end = if phase == Phase::Abandoned { self.end } else { line_end };
+                self.recovery.phase = phase;
+                self.take(self.position..end, Malformed { is_open: true, ..malformed }.into(), end);
+            }
+            _ => self.reject(malformed, line_end, is_document),
+        }
+    }
+
+    /// Passes over one line of another format, unless it is a line of JSON that this format could not hold.
+    fn pass_foreign_text(&mut self, is_yaml: bool) {
+        let (start, end) = (self.position, self.line_end(self.position));
+        let is_candidate = match self.text()[start] {
+            first if is_yaml => !is_space(first) && self.ending_before(start) != Ending::Marker,
+            first => first == b'{',
+        };
+        match is_candidate && Document::parse(&self.text()[start..end]).is_ok() {
+            true => self.recovery.phase = Phase::Reading,
+            false => self.take(start..end, Content::Remainder, end),
+        }
+    }
+
+    /// Whether reading may go on at the line from `start`, as far as its indentation shows.
+    fn is_in_line(&self, start: usize) -> bool {
+        match (self.indentation_at(start), self.recovery.indentation) {
+            (0, _) => true,
+            (own, Some(usual)) => own == usual,
+            (own, None) => self.text().get(start + own) == Some(&b'{') && self.ending_before(start) == Ending::Closed,
+        }
     }
 
     /// Rejects from the current position to `line_end`, and on as far as the fault reaches.
     fn reject(&mut self, mut malformed: Malformed, line_end: usize, is_document: bool) {
         let mut end = if is_document { self.end } else { line_end };
         // Indented lines and closing brackets belong to the bad line above them.
-        while matches!(self.text().get(end), Some(b' ' | b'\t' | b'\r' | b'\n' | b'}' | b']' | b',' | b':')) {
+        while match self.text().get(end) {
+            Some(b' ' | b'\t') => !is_boundary(self.text(), end) && !self.resumes_indented(end),
+            first => matches!(first, Some(b'\r' | b'\n' | b'}' | b']' | b',' | b':')),
+        } {
             end = self.line_end(end);
         }
         self.recovery.phase = match is_document {
@@ -189,6 +219,17 @@ impl Reader<'_> {
             self.position + self.text()[self.position..end].trim_ascii_end().len()
         };
         self.take(self.position..kept, malformed.into(), end);
+    }
+
+    fn resumes_indented(&self, start: usize) -> bool {
+        let end = self.line_end(start);
+        self.is_in_line(start) && !self.is_last_element(start, end) && Document::parse(&self.text()[start..end]).is_ok()
+    }
+
+    /// Whether the line stands between a comma and a closing bracket, as the end of a broken array does.
+    fn is_last_element(&self, start: usize, end: usize) -> bool {
+        self.ending_before(start) == Ending::Open
+            && matches!(self.text()[end..].trim_ascii_start().first(), Some(b']' | b'}' | b','))
     }
 
     fn take(&mut self, range: Range<usize>, content: Content, end: usize) {
@@ -214,9 +255,9 @@ impl Reader<'_> {
         }
         let start = start + if self.text()[start..].starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         let passed_over = || {
-            Malformed::whole("passed over: after a malformed value, reading resumes at the next unindented line that is a complete value".into())
+            Malformed::whole("passed over: after a malformed value, reading resumes at the next line that is a complete value and no part of it".into())
         };
-        let malformed = match self.text().get(start).is_none_or(|&byte| is_space(byte)) {
+        let malformed = match start == self.end || !self.is_in_line(start) || self.is_last_element(start, line_end) {
             true => passed_over(),
             false => match self.index_line(start, line_end) {
                 Ok(()) => return self.recovery.phase = Phase::Reading,
@@ -228,7 +269,7 @@ impl Reader<'_> {
     }
 
     /// Checks a line by itself. Reading on into later lines would make a run of bad ones quadratic.
-    fn index_line(&mut self, start: usize, line_end: usize) -> Result<(), Fault> {
+    fn index_line(&self, start: usize, line_end: usize) -> Result<(), Fault> {
         match Document::parse(&self.text()[start..line_end]) {
             // What follows the first value is for `values` to judge.
             Err(fault) if fault.flaw != Flaw::ExtraText => Err(Fault { position: start + fault.position, ..fault }),
@@ -236,29 +277,33 @@ impl Reader<'_> {
         }
     }
 
-    /// A fragment is one value, unless an earlier fault is still being passed over.
+    /// A fragment is one item. After a fault, the rest of its document is passed over.
     fn fragment(&mut self, fragment: &Fragment) {
-        let resumes = self.recovery.phase == Phase::Skipping && fragment.is_first && !fragment.is_multi_line;
-        if self.recovery.phase != Phase::Reading && !resumes {
-            if self.recovery.phase == Phase::Skipping {
-                self.reject(Malformed::whole("passed over, after a malformed value".into()), self.end, false);
+        let (phase, start) =
+            (self.recovery.phase, self.document.text().find_not_byteset(b" \t\r\n").unwrap_or_default());
+        let resumes =
+            fragment.is_first && !fragment.is_multi_line && matches!(phase, Phase::Skipping | Phase::Foreign { .. });
+        let content = if phase == Phase::Reading || resumes {
+            self.line = count_lines(&self.text()[..start]);
+            self.position = self.position.max(start);
+            match self.index(start) {
+                Ok(indexed) => {
+                    self.recovery.phase = Phase::Reading;
+                    self.recovery.is_log |= fragment.is_last && !fragment.is_multi_line;
+                    let end = if fragment.is_last { indexed.end } else { self.end };
+                    return self.take(self.position..end, Content::Message(indexed.node), self.end);
+                }
+                Err(fault) if fragment.is_multi_line && !self.recovery.is_log => {
+                    return self.reject(fault.into(), self.end, true);
+                }
+                Err(fault) => Malformed { is_open: true, ..fault.into() }.into(),
             }
-            return;
-        }
-        let start = self.document.text().find_not_byteset(b" \t\r\n").unwrap_or_default();
-        self.line = count_lines(&self.text()[..start]);
-        self.position = self.position.max(start);
-        match self.index(start) {
-            Ok(indexed) => {
-                self.recovery.phase = Phase::Reading;
-                self.recovery.is_log |= fragment.is_last && !fragment.is_multi_line;
-                let end = if fragment.is_last { indexed.end } else { self.end };
-                self.take(self.position..end, Content::Message(indexed.node), end);
-            }
-            Err(fault) => {
-                let line_end = self.line_end(fault.position.clamp(self.position, self.end));
-                self.reject(fault.into(), line_end, fragment.is_multi_line && !self.recovery.is_log);
-            }
-        }
+        } else if fragment.is_first && phase == Phase::Skipping {
+            Malformed { is_open: true, ..Malformed::whole("passed over, after a malformed value".into()) }.into()
+        } else {
+            Content::Remainder
+        };
+        self.recovery.phase = if self.chunk.ends_mid_line { Phase::SkippingLine } else { Phase::Skipping };
+        self.take(self.position..self.end, content, self.end);
     }
 }

@@ -2,21 +2,30 @@
 //!
 //! It validates nothing: every piece is indexed afterwards, and a cut in broken text only moves the fault.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
+use crate::format::chunk::Bulk;
 use crate::value::index::{is_space, string_before};
 use crate::value::{Quoting, Value};
 
-/// Whether the line that starts at `line` begins a new value, right after the end of one.
+/// Whether the line that starts at `line` begins a new value, right after the end of one. An indented line
+/// counts only if it and the line above both open a container, since most indented text belongs to that line.
 pub fn is_boundary(text: &[u8], line: usize) -> bool {
-    text.get(line).is_some_and(|&next| !is_space(next) && !matches!(next, b']' | b'}' | b',' | b':'))
-        && !matches!(text[..line].trim_ascii_end().last(), None | Some(b',' | b'[' | b'{' | b':'))
+    let opens = |line: &[u8]| matches!(line.iter().find(|byte| !matches!(byte, b' ' | b'\t')), Some(b'{' | b'['));
+    let above = || memchr::memrchr(b'\n', text[..line].trim_ascii_end()).map(|newline| &text[newline + 1..]);
+    let starts_value = match text.get(line) {
+        Some(b' ' | b'\t') => opens(&text[line..]) && above().is_some_and(opens),
+        first => first.is_some_and(|&first| !is_space(first) && !matches!(first, b']' | b'}' | b',' | b':')),
+    };
+    starts_value && !matches!(text[..line].trim_ascii_end().last(), None | Some(b',' | b'[' | b'{' | b':'))
 }
 
 #[derive(Default)]
 pub struct Scanner {
-    /// The keys that lead to the array whose elements may be cut apart.
-    path: Option<Vec<String>>,
+    /// The container whose children may be cut apart.
+    bulk: Option<Arc<Bulk>>,
     scanned: usize,
     quoting: Quoting,
     /// Whether the next byte follows a line break.
@@ -26,13 +35,10 @@ pub struct Scanner {
     /// How many of the open containers lie on the path, and whether the latest key does.
     on_path: usize,
     key_is_on_path: bool,
-    has_entered_array: bool,
-    /// Whether a key on the path has come again after the array.
-    pub supersedes: bool,
-    /// The latest places to cut. That between elements is a comma, with `supersedes` as it was there.
+    /// The latest places to cut. That between elements is a comma.
     pub between_lines: Option<usize>,
     pub between_values: Option<usize>,
-    pub between_elements: Option<(usize, bool)>,
+    pub between_elements: Option<usize>,
 }
 
 /// One bit per byte of a block, for what stands outside strings.
@@ -49,13 +55,13 @@ struct Block {
 }
 
 impl Scanner {
-    pub fn new(path: Option<Vec<String>>) -> Scanner {
-        Scanner { path, ..Scanner::default() }
+    pub fn new(bulk: Option<Arc<Bulk>>) -> Scanner {
+        Scanner { bulk, ..Scanner::default() }
     }
 
     /// Goes on as if the text that has been scanned were gone, and returns its length.
     pub fn forget(&mut self) -> usize {
-        (self.path, self.between_elements) = (None, None);
+        (self.bulk, self.between_elements) = (None, None);
         std::mem::take(&mut self.scanned)
     }
 
@@ -113,7 +119,7 @@ impl Scanner {
     #[inline(always)]
     fn follow(&mut self, block: Block, text: &[u8], stops_at_first: bool) -> bool {
         // Below this depth nothing but brackets matters.
-        let shallow = self.path.as_ref().map_or(0, |path| path.len() + 1);
+        let shallow = self.bulk.as_ref().map_or(0, |bulk| bulk.keys.len() + 1);
         let mut remaining = lowest(block.breaks).wrapping_sub(1);
         let mut brackets = (block.openers | block.closers) & remaining;
         loop {
@@ -148,13 +154,12 @@ impl Scanner {
     fn shallow_bracket(&mut self, position: usize, text: &[u8]) -> bool {
         self.has_text = true;
         self.on_path = self.on_path.min(self.depth);
-        if let Some(path) = &self.path
-            && text[position] == if self.depth > path.len() { b'[' } else { b'{' }
+        if let Some(bulk) = &self.bulk
+            && text[position] == if self.depth > bulk.keys.len() && !bulk.is_object { b'[' } else { b'{' }
             && self.on_path + 1 == self.depth
             && (self.depth == 1 || std::mem::take(&mut self.key_is_on_path))
         {
             self.on_path = self.depth;
-            self.has_entered_array |= self.depth > path.len();
         }
         if self.depth == 0 {
             self.between_values = Some(position + 1);
@@ -179,17 +184,14 @@ impl Scanner {
             self.has_text |= first_text != 0;
             return stops_at_first && self.between_values.is_some();
         }
-        let Some(path) = self.path.as_ref().filter(|_| self.on_path == self.depth) else { return false };
-        let Some(wanted) = path.get(self.depth - 1) else {
+        let Some(bulk) = self.bulk.as_ref().filter(|_| self.on_path == self.depth) else { return false };
+        let Some(wanted) = bulk.keys.get(self.depth - 1) else {
             // Cutting at a comma beside a bracket would hide that it has no element there.
             let has_neighbours = |&comma: &usize| {
-                !matches!(text[..comma].trim_ascii_end().last(), Some(b'['))
-                    && !matches!(text[comma + 1..].trim_ascii_start().first(), None | Some(b']'))
+                !matches!(text[..comma].trim_ascii_end().last(), Some(b'[' | b'{'))
+                    && !matches!(text[comma + 1..].trim_ascii_start().first(), None | Some(b']' | b'}'))
             };
-            self.between_elements = place(block.commas & stretch)
-                .filter(has_neighbours)
-                .map(|comma| (comma, self.supersedes))
-                .or(self.between_elements);
+            self.between_elements = place(block.commas & stretch).filter(has_neighbours).or(self.between_elements);
             return false;
         };
         let mut colons = block.colons & stretch;
@@ -197,7 +199,6 @@ impl Scanner {
             let key = string_before(&text[..block.start + colons.trailing_zeros() as usize])
                 .and_then(|key| Value::parse(&text[key]).ok());
             self.key_is_on_path = key.is_some_and(|key| key.as_bytes().as_deref() == Some(wanted.as_bytes()));
-            self.supersedes |= self.key_is_on_path && self.has_entered_array;
             colons &= colons - 1;
         }
         false

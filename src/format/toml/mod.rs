@@ -4,5 +4,35 @@ mod read;
 mod tree;
 mod write;
 
-pub(super) use read::{locate, read};
-pub(super) use write::write;
+use super::interface::{Decoding, Format};
+use super::transcode::transcode;
+use super::writer::Writer;
+use crate::value::{Result, Value};
+
+pub struct Toml;
+
+impl Format for Toml {
+    fn name(&self) -> &'static str {
+        "toml"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["toml"]
+    }
+
+    fn decode(&self, decoding: Decoding) -> usize {
+        transcode(decoding, |text, builder, _| read::read(text, builder))
+    }
+
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        write::write(value, writer)
+    }
+
+    fn holds_one_document(&self) -> bool {
+        true
+    }
+
+    fn locate(&self, text: &str, path: &[Value]) -> usize {
+        read::locate(text, path)
+    }
+}

@@ -1,6 +1,6 @@
 //! Values as TOML.
 
-use crate::format::encode::Writer;
+use crate::format::writer::Writer;
 use crate::value::{Kind, Number, Result, Value, print};
 
 pub fn write(value: &Value, writer: &mut Writer) -> Result<()> {

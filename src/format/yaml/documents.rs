@@ -4,7 +4,8 @@
 use bstr::ByteSlice;
 use memchr::memrchr_iter;
 
-use crate::format::frame::{Cut, Framer, Want};
+use crate::format::chunk::{Boundary, Framer, Want};
+use crate::format::interface::Joiner;
 use crate::format::item::BYTE_ORDER_MARK;
 
 /// Files that were saved with a byte order mark and then joined have one before a marker.
@@ -69,7 +70,7 @@ fn cut_at_line(text: &[u8], start: usize) -> Option<usize> {
 }
 
 impl Framer for YamlFramer {
-    fn cut(&mut self, pending: &[u8], want: Want) -> Option<Cut> {
+    fn boundary(&mut self, pending: &[u8], want: Want) -> Option<Boundary> {
         let start = self.searched;
         let mut cuts =
             memrchr_iter(b'\n', &pending[start..]).filter_map(|newline| cut_at_line(pending, start + newline + 1));
@@ -78,7 +79,14 @@ impl Framer for YamlFramer {
         let last_line = pending[start..].rfind_byte(b'\n').map(|newline| start + newline);
         let is_open = |&newline: &usize| pending.len() - newline <= 4 || pending[newline + 1..].starts_with(b"...");
         self.searched = if cut.is_some() { 0 } else { last_line.filter(is_open).unwrap_or(pending.len()) };
-        cut.map(Cut::at)
+        cut.map(Boundary::at)
+    }
+
+    fn boundary_ahead(&self, window: &[u8]) -> Option<usize> {
+        // The first line may be the end of a comment or a directive, so it shows nothing.
+        let lines = &window[window.find_byte(b'\n')? + 1..];
+        let boundary = memchr::memchr_iter(b'\n', lines).find_map(|newline| cut_at_line(lines, newline + 1))?;
+        Some(window.len() - lines.len() + boundary)
     }
 
     fn forget(&mut self, _: &[u8]) -> usize {
@@ -86,5 +94,24 @@ impl Framer for YamlFramer {
         let forgotten = self.searched.saturating_sub(1);
         self.searched -= forgotten;
         forgotten
+    }
+}
+
+/// Stands for the `---` that every document but the first needs. No text holds this byte.
+pub const DOCUMENT_START: u8 = 0xFF;
+
+#[derive(Default)]
+pub struct YamlJoiner {
+    has_written: bool,
+}
+
+impl Joiner for YamlJoiner {
+    fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> std::io::Result<()> {
+        let document = encoded.strip_prefix(&[DOCUMENT_START]);
+        if std::mem::replace(&mut self.has_written, true) && document.is_some() {
+            output.extend_from_slice(b"---\n");
+        }
+        output.extend_from_slice(document.unwrap_or(encoded));
+        Ok(())
     }
 }

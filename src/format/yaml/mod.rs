@@ -10,10 +10,50 @@ mod write;
 
 use saphyr_parser::Event;
 
-pub use documents::{YamlFramer, first_document};
+use super::chunk::Framer;
+use super::interface::{Decoding, Format, Joiner, Reading};
+use super::transcode::transcode;
+use super::writer::Writer;
+use crate::value::{Result, Value};
 pub(super) use locate::locate;
-pub(super) use read::read;
-pub(super) use write::write;
+
+pub struct Yaml;
+
+impl Format for Yaml {
+    fn name(&self) -> &'static str {
+        "yaml"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["yaml", "yml"]
+    }
+
+    fn framer(&self, _: &Reading) -> Box<dyn Framer> {
+        Box::new(documents::YamlFramer::default())
+    }
+
+    fn decode(&self, decoding: Decoding) -> usize {
+        let keeps_spelling = decoding.reading.keeps_spelling;
+        transcode(decoding, |text, builder, warnings| read::read(text, keeps_spelling, builder, warnings))
+    }
+
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        writer.output.push(documents::DOCUMENT_START);
+        write::write(value, writer)
+    }
+
+    fn joiner(&self) -> Option<Box<dyn Joiner>> {
+        Some(Box::new(documents::YamlJoiner::default()))
+    }
+
+    fn locate(&self, text: &str, path: &[Value]) -> usize {
+        locate(text, path)
+    }
+
+    fn lead(&self, text: &[u8]) -> usize {
+        documents::first_document(text).1
+    }
+}
 
 fn starts_node(event: &Event) -> bool {
     matches!(event, Event::Scalar(..) | Event::Alias(_) | Event::SequenceStart(..) | Event::MappingStart(..))

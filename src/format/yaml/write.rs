@@ -1,16 +1,13 @@
 //! Values as block-style YAML.
 
 use super::scalar::is_ambiguous;
-use crate::format::encode::Writer;
+use crate::format::writer::Writer;
 use crate::value::{Kind, Result, Spelling, Value, print};
 
 /// YAML allows a key without `?` only up to 1024 characters.
 const MAX_SIMPLE_KEY: usize = 1000;
 
-pub fn write(value: &Value, is_first: bool, writer: &mut Writer) -> Result<()> {
-    if !is_first {
-        writer.push("---\n");
-    }
+pub fn write(value: &Value, writer: &mut Writer) -> Result<()> {
     node(value, value.spelling(), 0, Lead::Nothing, writer)
 }
 

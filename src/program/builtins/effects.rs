@@ -27,6 +27,13 @@ pub const BUILTINS: &[Builtin] = &[
         runtime.host.get().inspect(|host| host.trace(&step[0].as_str().unwrap_or_default(), input));
         Ok(input.clone())
     }),
+    runs("_compared", 1, |runtime, input, number| {
+        let (mut compared, number) = (runtime.compared.borrow_mut(), number[0].as_count());
+        if !compared.contains(&number) {
+            compared.push(number);
+        }
+        Ok(input.clone())
+    }),
     runs("env", 0, |runtime, _, _| Ok(runtime.environment.get_or_init(environment).clone())),
     reads("get_jq_origin", 0, |_, _| {
         let executable = std::env::current_exe().unwrap_or_default();

@@ -23,7 +23,16 @@ impl<'a> Planner<'a> {
     pub(super) fn writer(&mut self, term: &'a Term) -> Option<Write> {
         let mut pieces = Vec::new();
         members(term).map(|_| self.add_pieces(term, &mut pieces))?;
-        Some(Box::new(move |input, output| pieces.iter().try_for_each(|piece| piece.write(input, output))))
+        Some(Box::new(move |input, output| {
+            let (start, repeats) = (output.len(), input.repeats_met());
+            pieces.iter().try_for_each(|piece| piece.write(input, output))?;
+            if input.repeats_met() == repeats {
+                return Ok(());
+            }
+            // A later member has read an object with a repeated key, which an earlier one may have copied whole.
+            output.truncate(start);
+            pieces.iter().try_for_each(|piece| piece.write(input, output))
+        }))
     }
 
     fn add_pieces(&mut self, term: &'a Term, pieces: &mut Vec<Piece>) {

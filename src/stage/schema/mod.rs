@@ -42,11 +42,6 @@ impl JsonSchema {
         Ok(JsonSchema { validator, files: files.paths() })
     }
 
-    /// The schema's own file, and every one that a `$ref` led to.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
-    }
-
     #[cold]
     fn explain(&self, result: &Value, position: u64) -> Result<()> {
         let Err(error) = self.validator.validate(View::of(result)) else { return Ok(()) };
@@ -69,6 +64,11 @@ impl JsonSchema {
 }
 
 impl Validator for JsonSchema {
+    /// The schema's own file, and every one that a `$ref` led to.
+    fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
         // A recursive schema follows a value as deep and as long as it goes.
         budget::interruptible(|| {

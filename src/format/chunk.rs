@@ -1,6 +1,7 @@
-//! Chunks of input, and the interface for cutting them.
+//! Chunks of input, and the interface for finding where they end.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Bytes of one input that can be decoded without those around them.
 #[derive(Default)]
@@ -8,14 +9,14 @@ pub struct Chunk {
     /// The first `length` bytes count. The rest is kept so that it need not be cleared for the next read.
     pub buffer: Vec<u8>,
     pub length: usize,
-    pub part: Part,
+    pub kind: ChunkKind,
     pub starts_input: bool,
     pub starts_mid_line: bool,
     pub ends_mid_line: bool,
 }
 
 #[derive(Clone, Default)]
-pub enum Part {
+pub enum ChunkKind {
     #[default]
     Messages,
     Fragment(Fragment),
@@ -25,16 +26,23 @@ pub enum Part {
     Remainder,
 }
 
-/// Some elements of a document that is too large to hold, in brackets that make them a document too.
-/// Each fragment but the last is cut after a comma, which its suffix overwrites.
+/// The array or object that holds most of a large document.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bulk {
+    /// The keys that lead to it from the top.
+    pub keys: Vec<String>,
+    pub is_object: bool,
+}
+
+/// Some of the [`Bulk`] of a document that is too large to hold, inside brackets that make it a document too.
+/// Each fragment but the last ends at a comma, which the closing brackets overwrite.
 #[derive(Clone, Default)]
 pub struct Fragment {
+    pub bulk: Arc<Bulk>,
     pub is_first: bool,
     pub is_last: bool,
-    /// It repeats a key on the streamed path, so the elements of earlier fragments no longer count.
-    pub supersedes: bool,
     pub is_multi_line: bool,
-    /// What the input had no part in: text before and after the elements.
+    /// The lengths of the brackets and keys that were added before and after the input's own text.
     pub prefix_length: usize,
     pub suffix_length: usize,
 }
@@ -42,17 +50,15 @@ pub struct Fragment {
 impl Chunk {
     /// The part of the buffer that came from the input, less the comma that ends a fragment.
     pub fn source_range(&self) -> Range<usize> {
-        match &self.part {
-            Part::Fragment(fragment) => fragment.prefix_length..self.length - fragment.suffix_length,
+        match &self.kind {
+            ChunkKind::Fragment(fragment) => fragment.prefix_length..self.length - fragment.suffix_length,
             _ => 0..self.length,
         }
     }
-}
 
-impl Part {
     /// The text that is missing at the end of [`Chunk::source_range`].
     pub fn dropped_text(&self) -> &'static [u8] {
-        if matches!(self, Part::Fragment(fragment) if !fragment.is_last) { b"," } else { b"" }
+        if matches!(&self.kind, ChunkKind::Fragment(fragment) if !fragment.is_last) { b"," } else { b"" }
     }
 }
 
@@ -67,33 +73,40 @@ pub enum Want {
     First,
 }
 
+/// Where a chunk ends.
 #[derive(Default)]
-pub struct Cut {
+pub struct Boundary {
     pub length: usize,
-    pub part: Part,
+    pub kind: ChunkKind,
     pub is_mid_line: bool,
     /// To close this chunk with, and to open the next with.
     pub suffix: Vec<u8>,
     pub next_prefix: Vec<u8>,
 }
 
-impl Cut {
-    pub fn at(length: usize) -> Cut {
-        Cut { length, ..Cut::default() }
+impl Boundary {
+    pub fn at(length: usize) -> Boundary {
+        Boundary { length, ..Boundary::default() }
     }
 }
 
-/// Finds where messages end. `pending` starts at the last cut and only grows between cuts, so a framer
-/// may remember how far it has looked.
+/// Finds where messages end. `pending` starts at the last boundary and only grows until the next, so a
+/// framer may remember how far it has looked.
 pub trait Framer: Send {
-    fn cut(&mut self, pending: &[u8], want: Want) -> Option<Cut>;
+    fn boundary(&mut self, pending: &[u8], want: Want) -> Option<Boundary>;
+
+    /// A place between two messages in text from anywhere further on, if one can be told without the text
+    /// before it. This lets each worker read its own range of a file. It is asked only right after a boundary.
+    fn boundary_ahead(&self, _window: &[u8]) -> Option<usize> {
+        None
+    }
 
     /// Lets go of the start of a message that is too large, and says how many bytes that is.
     fn forget(&mut self, pending: &[u8]) -> usize;
 
     /// What the last bytes of the input are.
-    fn finish(&mut self, _pending: &[u8]) -> Part {
-        Part::Messages
+    fn finish(&mut self, _pending: &[u8]) -> ChunkKind {
+        ChunkKind::Messages
     }
 }
 
@@ -101,7 +114,7 @@ pub trait Framer: Send {
 pub struct WholeInput;
 
 impl Framer for WholeInput {
-    fn cut(&mut self, _: &[u8], _: Want) -> Option<Cut> {
+    fn boundary(&mut self, _: &[u8], _: Want) -> Option<Boundary> {
         None
     }
 

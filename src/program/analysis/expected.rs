@@ -3,7 +3,7 @@
 //! A read that the program guards (`.a?`, `.a // 0`, `.a == null`, `if .a`) is left out: its author
 //! knows that the field may be absent.
 
-use super::{Path, Segment};
+use super::path::{Path, Segment};
 use crate::program::syntax::{Expression, Form, Operator, Step};
 
 /// Builtins that run their argument on each element of their input.

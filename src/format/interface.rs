@@ -1,0 +1,150 @@
+//! The trait that each format implements, and what its methods are given.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use super::chunk::{Bulk, Chunk, Framer, WholeInput};
+use super::item::{Item, Warning};
+use super::recovery::Recovery;
+use super::writer::Writer;
+use crate::value::{Builder, Document, Result, Value};
+
+pub trait Format: Sync {
+    /// What `--from`, `--to` and the rejects call it.
+    fn name(&self) -> &'static str;
+
+    /// In lower case, without the dot.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// A binary format has no byte order mark, and counts items where the others count lines.
+    fn is_binary(&self) -> bool {
+        false
+    }
+
+    /// How much to read for one chunk: about the same work in every format.
+    fn chunk_size(&self) -> usize {
+        64 << 10
+    }
+
+    /// Cuts one input into chunks, quickly and in sequence.
+    fn framer(&self, _: &Reading) -> Box<dyn Framer> {
+        Box::new(WholeInput)
+    }
+
+    /// Turns a chunk into items, on any thread, and returns how many lines it has.
+    fn decode(&self, decoding: Decoding) -> usize;
+
+    /// Writes one result, on any thread, knowing nothing of the others.
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()>;
+
+    /// Whether a second result must fail.
+    fn holds_one_document(&self) -> bool {
+        false
+    }
+
+    /// For a format in which a result's bytes depend on the other results.
+    fn joiner(&self) -> Option<Box<dyn Joiner>> {
+        None
+    }
+
+    /// The line of the key or element at `path` in a document, or of its nearest ancestor.
+    fn locate(&self, _text: &str, _path: &[Value]) -> usize {
+        1
+    }
+
+    /// How many bytes of one message's text only lead up to it, such as comments.
+    fn lead(&self, _text: &[u8]) -> usize {
+        0
+    }
+}
+
+impl PartialEq for dyn Format {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl fmt::Debug for dyn Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+/// Gets what [`Format::encode`] made of each result, in the order of the output, and gives the final bytes.
+pub trait Joiner: Send {
+    fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> io::Result<()>;
+
+    /// Writes whatever had to wait for the last result.
+    fn finish(&mut self, _output: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A chunk that is being decoded, and the places for what is found in it.
+pub struct Decoding<'a> {
+    pub format: &'static dyn Format,
+    pub reading: &'a Reading,
+    pub chunk: &'a mut Chunk,
+    /// What the chunks before this one left unfinished, to be brought up to date.
+    pub recovery: &'a mut Recovery,
+    pub document: &'a mut Document,
+    pub items: &'a mut Vec<Item>,
+    pub warnings: &'a mut Vec<Warning>,
+}
+
+impl Decoding<'_> {
+    /// Moves the chunk's text into the document, for a format whose values are spans of that text.
+    pub fn load_in_place(&mut self) {
+        self.document.load(std::mem::take(&mut self.chunk.buffer), self.chunk.length);
+    }
+}
+
+/// A target's own reader for the text of one message, used in place of ours.
+pub type Transcoder = fn(&'static dyn Format, &[u8], &mut Builder) -> Result<(), String>;
+
+/// Says which container of a large document to cut into fragments, if the stages can take it that way. It is
+/// shown the one that the document's first megabyte ends in, or `None` for a document that is smaller.
+pub type ChooseBulk = Arc<dyn Fn(Option<Bulk>) -> Option<Bulk> + Send + Sync>;
+
+/// What becomes of input that cannot be parsed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum OnMalformed {
+    #[default]
+    Fail,
+    Skip,
+    Pass,
+}
+
+/// The options for reading.
+#[derive(Clone)]
+pub struct Reading {
+    pub max_message_size: usize,
+    pub on_malformed: OnMalformed,
+    pub choose_bulk: Option<ChooseBulk>,
+    /// Whether to record how YAML wrote its scalars, for writing YAML again.
+    pub keeps_spelling: bool,
+    pub keeps_line_ends: bool,
+    pub transcoder: Option<Transcoder>,
+}
+
+impl Default for Reading {
+    fn default() -> Reading {
+        Reading {
+            max_message_size: Reading::USUAL_MAX_MESSAGE_SIZE,
+            on_malformed: OnMalformed::default(),
+            choose_bulk: None,
+            keeps_spelling: false,
+            keeps_line_ends: false,
+            transcoder: None,
+        }
+    }
+}
+
+impl Reading {
+    pub const USUAL_MAX_MESSAGE_SIZE: usize = 1_000_000_000;
+
+    pub fn too_large(&self) -> String {
+        format!("the message is larger than --max-message-size {}", self.max_message_size)
+    }
+}

@@ -1,0 +1,43 @@
+//! The output of one result, as a format's writer sees it.
+
+use crate::value::print::{self, Style};
+use crate::value::{Error, Kind, Members, Result, Value, path};
+
+/// What the writers of the formats share: the output, and the path to name in an error.
+pub struct Writer<'a> {
+    pub output: &'a mut Vec<u8>,
+    pub path: Vec<Value>,
+    pub(super) style: Style,
+    pub(super) terminator: Option<u8>,
+    /// The name of the format.
+    pub(super) name: &'static str,
+    pub(super) room: usize,
+}
+
+impl Writer<'_> {
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        self.output.extend_from_slice(text.as_bytes());
+    }
+
+    /// The members of an object in the order to write them, or the elements of an array.
+    pub fn entries(&self, container: &Value) -> impl Iterator<Item = (Value, Value)> + use<> {
+        let sorted = (self.style.sort_keys && container.kind() == Kind::Object).then(|| container.sorted_members());
+        let unsorted: Option<Members> = if sorted.is_none() { container.entries() } else { None };
+        sorted.into_iter().flatten().chain(unsorted.into_iter().flatten())
+    }
+
+    /// Writes the child at `key`.
+    #[inline]
+    pub fn inside(&mut self, key: &Value, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        print::check_size(self.path.len(), self.room, self.output)?;
+        self.path.push(key.clone());
+        write(self)?;
+        self.path.pop();
+        Ok(())
+    }
+
+    pub fn cannot_hold(&self, what: &str) -> Error {
+        Error::new(format!("{} cannot hold {what}, at {}", self.name.to_uppercase(), path::display(&self.path)))
+    }
+}

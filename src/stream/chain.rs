@@ -1,0 +1,96 @@
+//! Some stages on one thread, from a message to encoded results or to a report of its failure.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::members::Members;
+use super::notice::{Failure, Origin};
+use super::outcome::{Event, Rejection};
+use super::parse::Log;
+use super::records::Mark;
+use super::settings::Settings;
+use super::transaction::Transaction;
+use crate::format::Encoding;
+use crate::program::{Flow, Runtime, Write};
+use crate::stage::{Runner, Stage, sample};
+use crate::value::{Cause, Error, Value, print};
+
+/// Hints need only the first few failures.
+const SAMPLES: u8 = 3;
+
+pub struct Chain<'a> {
+    pub stages: &'a [Stage],
+    /// The position of the first of `stages` in the whole pipeline.
+    first_stage: usize,
+    settings: &'a Settings,
+    pub runner: Runner<'a>,
+    /// Set if the last stage writes its JSON itself.
+    write_text: Option<Write>,
+    holds_one_document: bool,
+    samples_left: u8,
+}
+
+impl<'a> Chain<'a> {
+    pub fn new(
+        pipeline: &'a [Stage],
+        section: Range<usize>,
+        settings: &'a Settings,
+        runtime: &Rc<Runtime>,
+    ) -> Chain<'a> {
+        let (first_stage, is_last, stages) = (section.start, section.end == pipeline.len(), &pipeline[section]);
+        let mut runner = Runner::new(stages, runtime, settings.max_outputs, settings.trace);
+        // A program with effects could need the transaction while it is writing there.
+        let may_write_text = is_last
+            && settings.encoding == Some(Encoding::default())
+            && stages.last().is_some_and(|stage| !stage.has_effects());
+        let write_text = may_write_text.then(|| runner.write_text()).flatten();
+        let holds_one_document =
+            settings.encoding.as_ref().is_some_and(|encoding| encoding.format.holds_one_document());
+        Chain { stages, first_stage, settings, runner, write_text, holds_one_document, samples_left: SAMPLES }
+    }
+
+    /// Encodes what the runner has emitted.
+    #[inline(always)]
+    pub fn push(&self, result: &mut Value, transaction: &mut Transaction) -> Flow {
+        if let Some(write) = &self.write_text {
+            return transaction.push(|output| write(result, output).map(|()| output.push(b'\n')).and(Ok(Mark::Truthy)));
+        }
+        let mark = if result.is_truthy() { Mark::Truthy } else { Mark::Falsy };
+        let Some(encoding) = &self.settings.encoding else { return transaction.push(|_| Ok(mark)) };
+        if self.holds_one_document && self.settings.max_results != Some(1) && !transaction.is_first() {
+            encoding.refuse_second(result)?;
+        }
+        transaction.push(|output| Ok(encoding.write(result, output).and(Ok(mark))?))
+    }
+
+    /// Adds what the stages have done since the last call to the tally.
+    pub fn count(&self, log: &mut impl Log) {
+        log.tally().stages.extend((self.first_stage..).zip(self.runner.take_counts()));
+    }
+
+    /// What an error means for the run. It is usually that the members have failed.
+    #[cold]
+    pub fn failure(&mut self, error: &Error, message: Option<&Value>, origin: Origin, members: Members) -> Event {
+        match error.cause() {
+            Cause::Cancelled => return Event::Cancelled,
+            Cause::Halt { status, .. } => return Event::Halt(*status),
+            _ => {}
+        }
+        let position = self.runner.blame();
+        let message =
+            message.filter(|_| error.is_catchable() && self.samples_left > 0).inspect(|_| self.samples_left -= 1);
+        let failure = Failure {
+            origin,
+            stage: Some(self.first_stage + position),
+            text: error.text(false),
+            redacted: error.text(true),
+            site: error.site(),
+            subject: error.subject().map(|subject| print::abbreviated(subject, 120)),
+            sample: message.map(|message| (self.first_stage, sample(message))),
+            messages: members.count,
+            ..Failure::default()
+        };
+        let stage_name = self.stages.get(position).map(|stage| stage.name.clone());
+        Event::Failed(Box::new(Rejection { failure, stage_name, members, ..Rejection::default() }))
+    }
+}

@@ -1,0 +1,84 @@
+//! How a run is to read, write and fail.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::format::{Encoding, Format, Reading};
+use crate::stage::Batch;
+
+/// How to read the inputs.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum InputFormat {
+    #[default]
+    Extension,
+    Format(&'static dyn Format),
+    /// Each line is a record of `--rejects`, and holds a message in some format.
+    Rejects,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub from: InputFormat,
+    pub reading: Reading,
+    /// `None` to write no results.
+    pub encoding: Option<Encoding>,
+    /// Whether the only message is null, and the inputs are left to `input` and `inputs`.
+    pub null_input: bool,
+    /// How `input` gathers all of them into one, if it does.
+    pub slurps_inputs: Option<Batch>,
+    /// Whether each result is committed as it comes, and so stands even if its message then fails.
+    pub partial: bool,
+    /// Whether each committed result is written at once.
+    pub unbuffered: bool,
+    pub stops_on_error: bool,
+    pub max_results: Option<u64>,
+    /// Whether to report each message that gives no result.
+    pub reports_dropped: bool,
+    /// Whether to go on when the output is a pipe that has closed, since a gate has yet to see the rest.
+    pub outlasts_output: bool,
+    pub rejects: Option<PathBuf>,
+    pub trace: bool,
+    /// `None` for as many as there are cores.
+    pub threads: Option<usize>,
+    pub timeout: Option<Duration>,
+    pub max_outputs: u64,
+    /// Set from outside to end the run, and by the run itself when it ends.
+    pub cancelled: Arc<AtomicBool>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            from: InputFormat::default(),
+            reading: Reading::default(),
+            encoding: Some(Encoding::default()),
+            null_input: false,
+            slurps_inputs: None,
+            partial: false,
+            unbuffered: false,
+            stops_on_error: false,
+            max_results: None,
+            reports_dropped: false,
+            outlasts_output: false,
+            rejects: None,
+            trace: false,
+            threads: None,
+            timeout: None,
+            max_outputs: 100_000_000,
+            cancelled: Arc::default(),
+        }
+    }
+}
+
+impl Settings {
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,149 @@
+//! Opening an input: files and standard input, and archives.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use same_file::Handle;
+
+use super::job::CUT_SHORT;
+use super::text::{Bytes, as_utf8, may_have_mark};
+use crate::format::{self, Format};
+use crate::stream::system;
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Standard,
+    File(PathBuf),
+    Memory { name: String, bytes: Vec<u8> },
+}
+
+pub(super) struct Stream {
+    bytes: Bytes,
+    /// The pipe or terminal behind it, if reading can wait.
+    live: Option<Arc<Handle>>,
+    /// A file whose bytes are the text, so that any thread can read any range of it, and where the text starts.
+    pub plain: Option<(Arc<Handle>, u64)>,
+    /// The size of the text, if that is known.
+    pub size: Option<u64>,
+    pub is_utf16: bool,
+}
+
+impl Input {
+    pub fn name(&self) -> String {
+        match self {
+            Input::Standard => "<stdin>".into(),
+            Input::File(path) => path.display().to_string(),
+            Input::Memory { name, .. } => name.clone(),
+        }
+    }
+
+    pub fn format(&self) -> &'static dyn Format {
+        if let Input::File(path) = self { format::of_file(path) } else { format::JSON }
+    }
+
+    /// Whether opening it may have to wait for a writer.
+    pub(super) fn may_be_live(&self) -> bool {
+        match self {
+            Input::Standard => true,
+            Input::File(path) => !path.is_file(),
+            Input::Memory { .. } => false,
+        }
+    }
+
+    /// `progress` counts the bytes that are read, before any decompression, unless the file is plain.
+    pub(super) fn open(
+        self,
+        format: &dyn Format,
+        cancelled: &Arc<AtomicBool>,
+        progress: &Arc<AtomicU64>,
+    ) -> io::Result<Stream> {
+        let name = self.name().to_lowercase();
+        let stream = |bytes: Bytes| Stream { bytes, live: None, plain: None, size: None, is_utf16: false };
+        let handle = Arc::new(match self {
+            Input::Standard => Handle::stdin()?,
+            Input::File(path) => Handle::from_file(File::open(path)?)?,
+            Input::Memory { bytes, .. } => {
+                progress.fetch_add(bytes.len() as u64, Relaxed);
+                return Ok(stream(Box::new(Cursor::new(bytes))));
+            }
+        });
+        let mut file = handle.as_file();
+        let size = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
+        let live = size.is_none().then(|| handle.clone()).inspect(|handle| system::widen(handle.as_file()));
+        let raw = Raw { handle: handle.clone(), size, cancelled: cancelled.clone(), progress: progress.clone() };
+        let (bytes, size): (Bytes, _) = if name.ends_with(".gz") {
+            (Box::new(flate2::bufread::MultiGzDecoder::new(BufReader::with_capacity(64 << 10, raw))), None)
+        } else if name.ends_with(".zst") {
+            let mut decoder = zstd::Decoder::new(raw)?;
+            decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+            (Box::new(decoder), None)
+        } else {
+            (Box::new(raw), size)
+        };
+        if let Some(size) = size.filter(|&size| size > format.chunk_size() as u64) {
+            let (start, mut first) = (file.stream_position()?, [0]);
+            system::read_at(file, &mut first, start)?;
+            if format.is_binary() || !may_have_mark(&first) {
+                // Standard input is shared with the shell, and a reader leaves it at its end.
+                file.seek(io::SeekFrom::End(0))?;
+                return Ok(Stream {
+                    plain: Some((handle, start)),
+                    size: Some(size.saturating_sub(start)),
+                    ..stream(bytes)
+                });
+            }
+        }
+        let (bytes, is_utf16) = if format.is_binary() { (bytes, false) } else { as_utf8(bytes)? };
+        Ok(Stream { live, size: size.filter(|_| !is_utf16), is_utf16, ..stream(bytes) })
+    }
+}
+
+impl Stream {
+    /// Reads the text at `offset`, which only a plain file may choose freely.
+    pub fn read(&mut self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let Some((file, start)) = &self.plain else { return self.bytes.read(buffer) };
+        match system::read_at(file.as_file(), buffer, start + offset)? {
+            0 if Some(file.as_file().metadata()?.len().saturating_sub(*start)) < self.size => {
+                Err(io::Error::other(CUT_SHORT))
+            }
+            length => Ok(length),
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
+    /// Whether the next read may have to wait.
+    pub fn has_paused(&self) -> bool {
+        self.live.as_ref().is_some_and(|handle| !system::is_readable(handle.as_file(), 0).unwrap_or(false))
+    }
+}
+
+/// A file whose reads can be cancelled, and that notices if it is cut short.
+struct Raw {
+    handle: Arc<Handle>,
+    size: Option<u64>,
+    cancelled: Arc<AtomicBool>,
+    progress: Arc<AtomicU64>,
+}
+
+impl Read for Raw {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.handle.as_file();
+        while self.size.is_none() && system::is_readable(file, 50) == Some(false) {
+            if self.cancelled.load(Relaxed) {
+                return Err(io::Error::other("interrupted"));
+            }
+        }
+        let length = file.read(buffer)?;
+        self.progress.fetch_add(length as u64, Relaxed);
+        if length == 0 && self.size.is_some() && Some(file.metadata()?.len()) < self.size {
+            return Err(io::Error::other(CUT_SHORT));
+        }
+        Ok(length)
+    }
+}

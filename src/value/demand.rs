@@ -1,0 +1,58 @@
+//! The parts of a value that something reads.
+
+/// The default asks only for the type of a container, and for all of a scalar.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Demand {
+    pub is_whole: bool,
+    /// What is read of these members, if it is an object.
+    pub members: Vec<(Box<[u8]>, Demand)>,
+    /// What is read of every element or member. The keys and their order are then read too.
+    pub each: Option<Box<Demand>>,
+}
+
+impl Demand {
+    pub const WHOLE: Demand = Demand { is_whole: true, members: Vec::new(), each: None };
+
+    pub fn of_member(name: &[u8], inner: Demand) -> Demand {
+        Demand { members: vec![(name.into(), inner)], ..Demand::default() }
+    }
+
+    pub fn of_each(inner: Demand) -> Demand {
+        Demand { each: Some(Box::new(inner)), ..Demand::default() }
+    }
+
+    /// What either reads.
+    pub fn and(mut self, other: Demand) -> Demand {
+        if self.is_whole || other.is_whole {
+            return Demand::WHOLE;
+        }
+        for (name, inner) in other.members {
+            match self.members.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, known)) => *known = std::mem::take(known).and(inner),
+                None => self.members.push((name, inner)),
+            }
+        }
+        self.each = [self.each, other.each].into_iter().flatten().reduce(|first, second| Box::new(first.and(*second)));
+        // What is read of each covers the members too, so that a child has one demand.
+        if let Some(each) = self.each.take() {
+            let each = self.members.drain(..).fold(*each, |each, (_, inner)| each.and(inner));
+            self.each = Some(Box::new(each));
+        }
+        self
+    }
+
+    /// What is read of any element or member.
+    pub fn of_children(&self) -> Demand {
+        let start = if self.is_whole { Demand::WHOLE } else { self.each.as_deref().cloned().unwrap_or_default() };
+        self.members.iter().fold(start, |all, (_, inner)| all.and(inner.clone()))
+    }
+
+    /// What is read of one member, if anything is.
+    #[inline]
+    pub fn member(&self, name: &[u8]) -> Option<&Demand> {
+        if self.is_whole {
+            return Some(self);
+        }
+        self.each.as_deref().or_else(|| self.members.iter().find(|(known, _)| **known == *name).map(|(_, inner)| inner))
+    }
+}
