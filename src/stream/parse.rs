@@ -91,8 +91,8 @@ impl<'a> Parsed<'a> {
                 return;
             }
         }
-        log.note(Event::Progress(self.job.progress));
         self.job.trouble.iter().for_each(|trouble| log.note(Event::Trouble(trouble.clone())));
+        log.note(Event::Progress(self.job.progress));
     }
 
     #[inline]

@@ -107,10 +107,15 @@ impl Puller {
     /// The next message that is well formed. What comes before it is reported through `transaction`.
     pub fn next(&mut self, transaction: &mut Transaction) -> Option<Pulled<'_>> {
         loop {
-            while let Some((_, event)) = self.outcome.events.pop_front_if(|(position, _)| *position == self.position) {
+            let settings = &self.packer.shared.settings;
+            // An input that broke off has its trouble reported, even if its last bytes have ended the run.
+            let is_due = |(position, event): &mut (usize, Event)| {
+                *position == self.position && (!settings.is_cancelled() || matches!(event, Event::Trouble(_)))
+            };
+            while let Some((_, event)) = self.outcome.events.pop_front_if(is_due) {
                 transaction.relay(event);
             }
-            if self.packer.shared.settings.is_cancelled() {
+            if settings.is_cancelled() {
                 return None;
             } else if self.position < self.outcome.records.count() {
                 break;

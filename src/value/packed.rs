@@ -123,8 +123,9 @@ fn pack_span(document: &Document, root: u32, bytes: &mut Vec<u8>) {
             Node { start: node.start - offset, end: node.end - offset, next: node.next - root, ..*node }.to_bytes();
     }
     let spellings = &document.spellings[document.spellings.partition_point(|(offset, _)| *offset < range.start)..];
-    for (offset, Spelling { tag, plain }) in spellings.iter().take_while(|(offset, _)| *offset < range.end) {
+    for (offset, Spelling { tag, plain, is_date }) in spellings.iter().take_while(|(offset, _)| *offset < range.end) {
         put_word(INTEGER, (offset - range.start) as u64, bytes);
+        bytes.push(if *is_date { TRUE } else { FALSE });
         for text in [tag, plain] {
             pack(&text.as_deref().map_or(Value::Null, Value::from), &Demand::WHOLE, bytes);
         }
@@ -191,9 +192,11 @@ fn unpack_span(bytes: &mut &[u8]) -> Value {
     let nodes = bytes.split_off(..16 * count).unwrap_or_default().as_chunks().0.iter().map(Node::from_bytes).collect();
     let mut document = Document { buffer, length, nodes, ..Document::default() };
     while has_more(bytes) {
-        let [offset, tag, plain] = [0, 1, 2].map(|_| unpack(bytes));
+        let [offset, is_date, tag, plain] = [(); 4].map(|()| unpack(bytes));
         let text = |text: Value| text.as_str().map(String::from);
-        document.spellings.push((offset.as_count(), Spelling { tag: text(tag), plain: text(plain) }));
+        document
+            .spellings
+            .push((offset.as_count(), Spelling { tag: text(tag), plain: text(plain), is_date: is_date.is_truthy() }));
     }
     Rc::new(document).value(0)
 }

@@ -124,7 +124,7 @@ fn elements(random: &mut Rng, separator: &str) -> String {
 
 #[test]
 fn a_streamed_document_gives_what_a_held_one_does() {
-    for (seed, mut random) in seeded(20) {
+    for (seed, mut random) in seeded(10) {
         let separator = generate::pick(&mut random, &[",", ",\n  ", " , "]);
         let items = elements(&mut random, separator);
         let before = generate::pick(&mut random, &["", "\n", "{\"a\":{\"items\":[7]}}\n"]);

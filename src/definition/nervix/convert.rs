@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use jaq_fmts::{read, write};
 use jaq_json::{Num, Val};
 
-use crate::format::{self, Format};
+use crate::format::Format;
 use crate::value::{Builder, Kind, MAX_DEPTH, Value};
 
 /// A byte string in a wire payload is read as an object with this one key, which holds its base64.
@@ -93,10 +93,10 @@ fn read(format: &'static dyn Format, bytes: &[u8], leeway: Leeway, builder: &mut
     let is_element = |node: &Result<Val, _>| !matches!(node, Ok(Val::Obj(members)) if !members.contains_key(&Val::from("t".to_owned())));
     let body = super::jaq::contained(|| {
         // Their errors may quote the body, which Nervix never does.
-        Ok::<_, String>(match format {
-            format::YAML => read::yaml::parse_many(text()?).next().map(Result::ok),
-            format::TOML => Some(read::toml::parse(text()?).ok()),
-            format::XML => read::xml::parse_many(text()?).find(is_element).map(Result::ok),
+        Ok::<_, String>(match format.name() {
+            "yaml" => read::yaml::parse_many(text()?).next().map(Result::ok),
+            "toml" => Some(read::toml::parse(text()?).ok()),
+            "xml" => read::xml::parse_many(text()?).find(is_element).map(Result::ok),
             _ => read::cbor::parse_many(bytes).next().map(Result::ok),
         })
     });

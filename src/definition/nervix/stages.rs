@@ -22,7 +22,7 @@ pub fn add(
         true => Finding::note(format!("{what} is not emulated, so what this codec reads and writes is not checked")),
         false => Finding::invalid(format!("{what} codecs are not emulated")),
     };
-    let format = |name: &str| Format::from_name(&name.to_lowercase()).unwrap_or_default();
+    let format = |name: &str| format::named(&name.to_lowercase()).unwrap_or_default();
     if request.is_checking() {
         builder.compile_programs();
     }
