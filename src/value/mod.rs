@@ -45,7 +45,7 @@ pub use object::Object;
 pub use order::Comparison;
 pub use spelling::Spelling;
 pub use stops::{Quoting, Stops};
-pub use string::{count_characters, unescape};
+pub use string::{count_characters, same_bytes, unescape};
 pub use tracked::Tracked;
 
 use string::Short;

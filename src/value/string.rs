@@ -43,7 +43,7 @@ impl Short {
 
 /// Equality for keys. Overlapping words settle the short ones without a call to `memcmp`.
 #[inline(always)]
-pub(super) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         (left.first_chunk::<N>() == right.first_chunk::<N>()) & (left.last_chunk::<N>() == right.last_chunk::<N>())
     }

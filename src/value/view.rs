@@ -105,6 +105,40 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The UTF-8 of a string that needs no decoding.
+    #[inline]
+    pub fn as_plain_bytes(self) -> Option<&'a [u8]> {
+        match self {
+            View::Built(value) => value.as_plain_bytes(),
+            View::Node(document, node) => (document.node(node).tag == Tag::String).then(|| document.contents_of(node)),
+        }
+    }
+
+    /// Whether `holds` for every element or member, those of a repeated key included. It gets each key that needs
+    /// no decoding.
+    #[inline(always)]
+    pub fn all_as_written(self, mut holds: impl FnMut(Option<&'a [u8]>, View<'a>) -> bool) -> bool {
+        match self {
+            View::Built(Value::Array(array)) => array.elements.iter().all(|element| holds(None, View::of(element))),
+            View::Built(Value::Object(object)) => {
+                object.iter().all(|(key, member)| holds(key.as_plain_bytes(), View::of(member)))
+            }
+            View::Built(_) => true,
+            View::Node(document, container) => {
+                let is_object = self.kind() == Kind::Object;
+                let key = |node| {
+                    (is_object && document.node(node).key_length != IRREGULAR_KEY).then(|| document.key_of(node))
+                };
+                for node in document.children(container) {
+                    if !holds(key(node), View::Node(document, node)) {
+                        return false;
+                    }
+                }
+                true
+            }
+        }
+    }
+
     /// The number of values in an array or an object.
     #[inline]
     pub fn count(self) -> usize {

@@ -3,6 +3,7 @@
 mod files;
 mod instance;
 mod numbers;
+mod shape;
 
 use std::path::{Path, PathBuf};
 
@@ -12,34 +13,46 @@ use crate::value::{Error, Kind, Result, Value, budget, path};
 use files::{Load, LocalFiles};
 use instance::Ours;
 pub use numbers::to_serde;
+use shape::Shape;
 
 pub struct JsonSchema {
     validator: jsonschema::Validator<Ours>,
+    shape: Option<Shape>,
     files: Vec<PathBuf>,
+}
+
+fn build(schema: &serde_json::Value, address: &str, files: &LocalFiles) -> Result<jsonschema::Validator<Ours>, String> {
+    let mut options = jsonschema::options_for::<Ours>()
+        .with_base_uri(address)
+        .with_retriever(files.clone())
+        .should_validate_formats(true);
+    for name in numbers::KEYWORDS {
+        options = options.with_keyword(name, move |schema, _, _| numbers::keyword(name, schema));
+    }
+    options.build(schema).map_err(|error| format!("invalid schema at #{}: {error}", error.instance_path()))
 }
 
 impl JsonSchema {
     /// `name` picks a definition under `$defs` or `definitions`, or is a JSON pointer.
     pub fn open(file: &Path, name: Option<&str>, load: Load) -> Result<JsonSchema, String> {
-        let (files, mut schema, mut address) = LocalFiles::open(file, load)?;
-        if let Some(name) = name {
-            let mut pointers = [format!("/$defs/{name}"), format!("/definitions/{name}"), name.into()].into_iter();
-            let pointer = pointers
-                .find(|pointer| schema.pointer(pointer).is_some())
-                .ok_or(format!("it has no definition `{name}`"))?;
-            schema = serde_json::json!({"$ref": format!("{address}#{}", files::escaped(&pointer))});
-            address = "file:///".into();
-        }
-        let options = jsonschema::options_for::<Ours>()
-            .with_base_uri(address)
-            .with_retriever(files.clone())
-            .should_validate_formats(true);
-        let options = numbers::KEYWORDS
-            .into_iter()
-            .fold(options, |options, name| options.with_keyword(name, numbers::factory(name)));
-        let validator =
-            options.build(&schema).map_err(|error| format!("invalid schema at #{}: {error}", error.instance_path()))?;
-        Ok(JsonSchema { validator, files: files.paths() })
+        let (files, schema, address) = LocalFiles::open(file, load)?;
+        let (validator, part) = match name {
+            None => (build(&schema, &address, &files)?, &schema),
+            Some(name) => {
+                let mut pointers = [format!("/$defs/{name}"), format!("/definitions/{name}"), name.into()].into_iter();
+                let (part, pointer) = pointers
+                    .find_map(|pointer| Some((schema.pointer(&pointer)?, pointer)))
+                    .ok_or(format!("it has no definition `{name}`"))?;
+                let reference = serde_json::json!({"$ref": format!("{address}#{}", files::escaped(&pointer))});
+                (build(&reference, "file:///", &files)?, part)
+            }
+        };
+        let delegate = |part: &serde_json::Value| {
+            let mut part = part.as_object()?.clone();
+            part.extend(schema.get("$schema").map(|draft| ("$schema".into(), draft.clone())));
+            build(&part.into(), &address, &files).ok()
+        };
+        Ok(JsonSchema { validator, shape: Shape::of(&schema, part, &delegate), files: files.paths() })
     }
 
     #[cold]
@@ -72,7 +85,10 @@ impl Validator for JsonSchema {
     fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
         // A recursive schema follows a value as deep and as long as it goes.
         budget::interruptible(|| {
-            if self.validator.is_valid(View::of(result)) { Ok(()) } else { self.explain(result, position) }
+            let view = View::of(result);
+            let fits =
+                self.shape.as_ref().is_some_and(|shape| shape.surely_fits(view)) || self.validator.is_valid(view);
+            if fits { Ok(()) } else { self.explain(result, position) }
         })?
     }
 }

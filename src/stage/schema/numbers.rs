@@ -3,7 +3,6 @@
 //! The validator reads a schema as serde_json, whose numbers are doubles beyond 64 bits. So the text of a keyword
 //! that a double would change travels beside it, under the keyword's name with [`EXACT`] before it.
 
-use jsonschema::paths::Location;
 use jsonschema::{Keyword, ValidationError};
 use num_bigint::BigUint;
 use serde_json::Map;
@@ -114,17 +113,6 @@ pub fn keyword(
     let complaint = format!("{complaint} {text}");
     let text = if name == "exact:const" { format!("[{text}]") } else { text };
     Ok(Box::new(Exact { rule, text, float: operand.as_f64().unwrap_or_default(), complaint }))
-}
-
-/// The shape that the validator asks for.
-pub fn factory(
-    name: &'static str,
-) -> impl for<'a> Fn(
-    &'a Map<String, serde_json::Value>,
-    &'a serde_json::Value,
-    Location,
-) -> Result<Box<dyn for<'i> Keyword<'i, Ours>>, ValidationError<'a>> {
-    move |schema, _, _| keyword(name, schema)
 }
 
 impl Exact {

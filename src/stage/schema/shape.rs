@@ -1,0 +1,254 @@
+//! A quick way to see that a value fits the commonest keywords, in one pass and without decoding any text.
+//!
+//! It only ever says yes. Whatever it is not sure of goes to the validator, which also words the error.
+
+use serde_json::{Map, Value as Schema};
+
+use super::instance::Ours;
+use crate::value::view::View;
+use crate::value::{Kind, budget, count_characters, same_bytes};
+
+/// Keywords that say nothing about a value.
+const REMARKS: [&str; 12] = [
+    "$schema",
+    "$comment",
+    "$defs",
+    "definitions",
+    "title",
+    "description",
+    "default",
+    "examples",
+    "deprecated",
+    "readOnly",
+    "writeOnly",
+    "$id",
+];
+/// References are followed by copying, and a recursive one would never end.
+const MAX_PARTS: usize = 2000;
+const MAX_NESTING: usize = 32;
+const ALL_KINDS: u8 = 0x3F;
+
+/// Builds the validator for a part of a schema that refers to no other.
+pub type Delegate<'a> = &'a dyn Fn(&Schema) -> Option<jsonschema::Validator<Ours>>;
+
+pub struct Shape {
+    /// One bit for each [`Kind`] that is allowed.
+    kinds: u8,
+    needs_integer: bool,
+    /// Whether anything below has to be looked at.
+    has_rules: bool,
+    /// Each with whether the bound itself is allowed.
+    least: (f64, bool),
+    most: (f64, bool),
+    characters: (usize, usize),
+    words: Option<Vec<Box<[u8]>>>,
+    /// No more than 64, so that one word holds which are required, and another which have been seen.
+    properties: Vec<(Box<[u8]>, Shape)>,
+    required: u64,
+    others: Option<Box<Shape>>,
+    items: Option<Box<Shape>>,
+    item_count: (usize, usize),
+    delegated: Option<jsonschema::Validator<Ours>>,
+}
+
+fn bit(kind: Kind) -> u8 {
+    1 << kind as u8
+}
+
+struct Reader<'a> {
+    root: &'a Schema,
+    delegate: Delegate<'a>,
+    parts: usize,
+}
+
+/// Whether `schema` depends on where it stands.
+fn has_references(schema: &Schema) -> bool {
+    match schema {
+        Schema::Object(members) => members
+            .iter()
+            .any(|(key, member)| matches!(&**key, "$ref" | "$dynamicRef" | "$recursiveRef") || has_references(member)),
+        Schema::Array(elements) => elements.iter().any(has_references),
+        _ => false,
+    }
+}
+
+/// Whether a part of `schema` may start a schema of its own, in which `#` and the keywords mean something else.
+fn has_inner_roots(schema: &Schema) -> bool {
+    let is_root =
+        |part: &Schema| ["$id", "id", "$schema"].iter().any(|key| part.get(key).is_some_and(Schema::is_string));
+    let mut parts = schema.as_object().into_iter().flat_map(Map::values).chain(schema.as_array().into_iter().flatten());
+    parts.any(|part| is_root(part) || has_inner_roots(part))
+}
+
+impl Reader<'_> {
+    fn shape(&mut self, schema: &Schema, nesting: usize) -> Option<Shape> {
+        self.parts += 1;
+        let keywords = match schema {
+            _ if self.parts > MAX_PARTS || nesting > MAX_NESTING => return None,
+            Schema::Bool(is_allowed) => {
+                return Some(Shape { kinds: if *is_allowed { ALL_KINDS } else { 0 }, ..Shape::any() });
+            }
+            schema => schema.as_object()?,
+        };
+        let rules = Vec::from_iter(
+            keywords.iter().filter(|(name, _)| !REMARKS.contains(&name.as_str()) && !name.starts_with("x-")),
+        );
+        if let [(name, Schema::String(address))] = rules[..]
+            && name == "$ref"
+        {
+            let pointer = address.strip_prefix('#').filter(|pointer| !pointer.contains('%'))?;
+            return self.shape(self.root.pointer(pointer)?, nesting + 1);
+        }
+        let mut shape = Shape { has_rules: rules.iter().any(|(name, _)| *name != "type"), ..Shape::any() };
+        let is_read = rules.iter().all(|(name, operand)| self.rule(&mut shape, name, operand, nesting + 1).is_some());
+        if is_read && shape.require(keywords).is_some() {
+            return Some(shape);
+        }
+        let validator = (nesting > 0 && !has_references(schema)).then(|| (self.delegate)(schema))??;
+        Some(Shape { has_rules: true, delegated: Some(validator), ..Shape::any() })
+    }
+
+    fn rule(&mut self, shape: &mut Shape, name: &str, operand: &Schema, nesting: usize) -> Option<()> {
+        let count = || usize::try_from(operand.as_u64()?).ok();
+        let listed =
+            || operand.as_array().map_or(std::slice::from_ref(operand), Vec::as_slice).iter().map(Schema::as_str);
+        match name {
+            "type" => {
+                let names = listed().collect::<Option<Vec<_>>>()?;
+                let kinds = names.iter().map(|&name| Kind::from_name(if name == "integer" { "number" } else { name }));
+                shape.kinds &= kinds.flatten().map(bit).fold(0, |all, kind| all | kind);
+                shape.needs_integer = names.contains(&"integer") && !names.contains(&"number");
+            }
+            "enum" | "const" if shape.words.is_none() && operand.is_array() == (name == "enum") => {
+                shape.words = Some(listed().map(|word| Some(word?.as_bytes().into())).collect::<Option<_>>()?);
+                shape.kinds &= bit(Kind::String);
+            }
+            "minimum" | "exclusiveMinimum" if shape.least.0.is_infinite() => {
+                shape.least = (operand.as_f64()?, name == "minimum")
+            }
+            "maximum" | "exclusiveMaximum" if shape.most.0.is_infinite() => {
+                shape.most = (operand.as_f64()?, name == "maximum")
+            }
+            "minLength" => shape.characters.0 = count()?,
+            "maxLength" => shape.characters.1 = count()?,
+            "minItems" => shape.item_count.0 = count()?,
+            "maxItems" => shape.item_count.1 = count()?,
+            "items" => shape.items = Some(Box::new(self.shape(operand, nesting)?)),
+            "additionalProperties" => shape.others = Some(Box::new(self.shape(operand, nesting)?)),
+            "properties" => {
+                for (key, property) in operand.as_object()? {
+                    shape.properties.push((key.as_bytes().into(), self.shape(property, nesting)?));
+                }
+            }
+            "required" => {}
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+impl Shape {
+    /// `None` for a schema that is better left to the validator.
+    pub fn of(schema: &Schema, part: &Schema, delegate: Delegate) -> Option<Shape> {
+        let is_standard = schema
+            .get("$schema")
+            .is_none_or(|draft| draft.as_str().is_some_and(|draft| draft.contains("//json-schema.org/")));
+        (is_standard && !has_inner_roots(schema)).then(|| Reader { root: schema, delegate, parts: 0 }.shape(part, 0))?
+    }
+
+    fn any() -> Shape {
+        Shape {
+            kinds: ALL_KINDS,
+            needs_integer: false,
+            has_rules: false,
+            least: (f64::NEG_INFINITY, false),
+            most: (f64::INFINITY, false),
+            characters: (0, usize::MAX),
+            words: None,
+            properties: Vec::new(),
+            required: 0,
+            others: None,
+            items: None,
+            item_count: (0, usize::MAX),
+            delegated: None,
+        }
+    }
+
+    /// Reads `required`, once the properties are known.
+    fn require(&mut self, keywords: &Map<String, Schema>) -> Option<()> {
+        for name in keywords.get("required").map_or(Some(&Vec::new()), Schema::as_array)? {
+            let name = name.as_str()?.as_bytes();
+            let position = self.properties.iter().position(|(known, _)| **known == *name).or_else(|| {
+                self.properties.push((name.into(), Shape::any()));
+                self.others.is_none().then_some(self.properties.len() - 1)
+            })?;
+            self.required |= 1_u64.checked_shl(position as u32)?;
+        }
+        (self.properties.len() <= 64).then_some(())
+    }
+
+    #[inline(always)]
+    pub fn surely_fits(&self, value: View) -> bool {
+        let kind = value.kind();
+        self.kinds & bit(kind) != 0
+            && (kind != Kind::Number || value.is_plain_integer() || !(self.needs_integer || value.is_nan()))
+            && (!self.has_rules || self.follows_rules(value, kind))
+    }
+
+    fn follows_rules(&self, value: View, kind: Kind) -> bool {
+        match kind {
+            _ if let Some(validator) = &self.delegated => validator.is_valid(value),
+            Kind::Null | Kind::Bool => true,
+            Kind::Number => value.as_number().is_some_and(|number| {
+                let float = number.to_f64();
+                // Other numbers may only have been rounded onto the bound.
+                let is_on = |(bound, is_allowed)| {
+                    float == bound && is_allowed && value.is_plain_integer() && float.abs() < 1e15
+                };
+                (float > self.least.0 || is_on(self.least)) && (float < self.most.0 || is_on(self.most))
+            }),
+            Kind::String => match value.as_plain_bytes() {
+                Some(text) => self.takes_text(text),
+                None => value.as_str().is_some_and(|text| self.takes_text(text.as_bytes())),
+            },
+            Kind::Array => {
+                let mut count = 0;
+                let fits = value.all_as_written(|_, item| {
+                    count += 1;
+                    budget::step_or_unwind();
+                    self.items.as_ref().is_none_or(|items| items.surely_fits(item))
+                });
+                fits && (self.item_count.0..=self.item_count.1).contains(&count)
+            }
+            Kind::Object => self.takes_members(value),
+        }
+    }
+
+    #[inline]
+    fn takes_text(&self, text: &[u8]) -> bool {
+        let (least, most) = self.characters;
+        // A character takes one to four bytes, which mostly settles it.
+        ((text.len().div_ceil(4) >= least && text.len() <= most) || (least..=most).contains(&count_characters(text)))
+            && self.words.as_ref().is_none_or(|words| words.iter().any(|word| same_bytes(word, text)))
+    }
+
+    fn takes_members(&self, object: View) -> bool {
+        let (mut seen, mut expected) = (0_u64, 0);
+        let fits = object.all_as_written(|key, member| {
+            let Some(key) = key else { return false };
+            // Members tend to come in the order of the schema.
+            let position = match self.properties.get(expected) {
+                Some((name, _)) if same_bytes(name, key) => Some(expected),
+                _ => self.properties.iter().position(|(name, _)| same_bytes(name, key)),
+            };
+            let Some(position) = position else {
+                budget::step_or_unwind();
+                return self.others.as_ref().is_none_or(|others| others.surely_fits(member));
+            };
+            let is_repeated = seen & 1 << position != 0;
+            (seen, expected) = (seen | 1 << position, position + 1);
+            !is_repeated && self.properties[position].1.surely_fits(member)
+        });
+        fits && seen & self.required == self.required
+    }
+}

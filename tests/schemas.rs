@@ -1,0 +1,100 @@
+//! Checking our own value, by the quick way or the full one, gives the verdict of the library on serde_json's.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use jstage::stage::{JsonSchema, Validator};
+use serde_json::{Map, Value, json};
+
+const KEYS: [&str; 4] = ["a", "b", "é\n", "const"];
+
+fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())].clone()
+}
+
+fn some<T>(random: &mut Rng, mut make: impl FnMut(&mut Rng) -> T) -> Vec<T> {
+    (0..random.usize(..4)).map(|_| make(random)).collect()
+}
+
+fn instance(random: &mut Rng, depth: usize) -> Value {
+    match random.u8(..if depth == 0 { 4 } else { 8 }) {
+        0 => pick(random, &[json!(null), json!(true), json!(false)]),
+        1 | 2 => pick(random, &[json!(0), json!(1), json!(2), json!(-3), json!(1.0), json!(1.5)]),
+        3 => pick(random, &["", "a", "ab", "éé", "a\n", "2031-02-03"]).into(),
+        4 => some(random, |random| instance(random, depth - 1)).into(),
+        _ => Map::from_iter(some(random, |random| (pick(random, &KEYS).into(), instance(random, depth - 1)))).into(),
+    }
+}
+
+fn schema(random: &mut Rng, depth: usize, may_refer: bool) -> Value {
+    let keyword = |random: &mut Rng| {
+        let inner = |random: &mut Rng| schema(random, depth - 1, may_refer);
+        let types = ["null", "boolean", "integer", "number", "string", "array", "object"];
+        let (name, operand) = match random.u8(..if depth == 0 { 9 } else { 17 }) {
+            0 => ("type", pick(random, &types).into()),
+            1 => ("type", types.into_iter().filter(|&name| name == "object" || random.bool()).collect()),
+            2 => (
+                pick(random, &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"]),
+                pick(random, &[json!(1), json!(1.5)]),
+            ),
+            3 => (
+                pick(random, &["minLength", "maxLength", "minItems", "maxItems", "minProperties"]),
+                random.u8(..3).into(),
+            ),
+            4 => ("enum", json!(["a\n", instance(random, 1)])),
+            5 => ("const", instance(random, 1)),
+            6 => ("required", json!([pick(random, &KEYS)])),
+            7 => pick(
+                random,
+                &[
+                    ("format", json!("date")),
+                    ("pattern", json!("^a")),
+                    ("multipleOf", json!(0.5)),
+                    ("uniqueItems", json!(true)),
+                ],
+            ),
+            8 if may_refer => ("$ref", json!("#/definitions/part")),
+            8 => ("title", json!("no rule")),
+            9 => ("items", inner(random)),
+            10 | 11 => ("additionalProperties", if random.bool() { inner(random) } else { json!(false) }),
+            12 => (pick(random, &["anyOf", "oneOf"]), json!([inner(random), inner(random)])),
+            _ => (
+                "properties",
+                Map::from_iter(some(random, |random| (pick(random, &KEYS).into(), inner(random)))).into(),
+            ),
+        };
+        (name.to_owned(), operand)
+    };
+    Map::from_iter(some(random, keyword)).into()
+}
+
+#[test]
+fn verdicts_agree_with_the_library_on_its_own_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, mut verdicts) = (folder.path().join("schema.json"), [0; 2]);
+    for seed in 0..1500 {
+        let random = &mut Rng::with_seed(seed);
+        let mut whole = schema(random, 2, true);
+        whole["definitions"] = json!({"part": schema(random, 1, false)});
+        if random.bool() {
+            whole["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+        }
+        let Ok(theirs) = jsonschema::options().should_validate_formats(true).build(&whole) else { continue };
+        std::fs::write(&file, whole.to_string()).unwrap();
+        let load = |path: &Path| Ok(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
+        let ours = JsonSchema::open(&file, None, load).unwrap();
+        for _ in 0..40 {
+            let instance = instance(random, 2);
+            let mut value = jstage::value::Value::parse(instance.to_string().as_bytes()).unwrap();
+            if random.bool() {
+                // Opened, as a program leaves it.
+                value.object_mut();
+                value.array_mut();
+            }
+            let verdict = theirs.is_valid(&instance);
+            assert_eq!(ours.admit(&mut value, 0).is_ok(), verdict, "seed {seed}: {instance} against {whole}");
+            verdicts[usize::from(verdict)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 5000), "{verdicts:?}");
+}
