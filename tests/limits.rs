@@ -93,16 +93,16 @@ fn a_chain_of_filters_does_not_overflow_the_stack() {
 #[test]
 fn a_value_that_doubles_or_explodes_does_not_end_the_process() {
     let doublings = [". + .", "\"\\(.)\\(.)\"", "[., .] | tojson", "[., .] | join(\"\")", "@base64"];
-    let explosions = ["explode", "split(\"\")", "[limit(99; repeat(ascii_upcase))]"];
-    let doubled = doublings.map(|step| format!("reduce range(200) as $round (\"a\" * 20000000; {step})"));
+    let explosions = ["explode", "split(\"\")", "[limit(99; repeat(.[1:] + \"b\"))]"];
+    let doubled = doublings.map(|step| format!("reduce range(200) as $round (\"a\" * 30000000; {step})"));
     let exploded = explosions.map(|step| format!("\"a\" * 30000000 | {step}"));
     let arrays = [
         "reduce range(60) as $round ([1]; . + .)".to_owned(),
-        "(\"a\" * 999999) as $text | [range(999) | $text] | tojson".to_owned(),
+        "(\"a\" * 999999) as $text | [range(150) | $text] | tojson".to_owned(),
     ];
     for target in [&[][..], &["--target", "nervix"]] {
         for hard in doubled.iter().chain(&exploded).chain(&arrays) {
-            assert_fails_alone("ulimit -v 600000 &&", target, hard, "error");
+            assert_fails_alone("ulimit -v 450000 &&", target, hard, "out of memory");
         }
     }
 }

@@ -176,7 +176,7 @@ impl Value {
         if text.capacity() - text.len() >= more {
             return Ok(());
         }
-        budget::claim(more)?;
+        budget::spend(more)?;
         text.try_reserve(more).map_err(Error::out_of_memory)
     }
 

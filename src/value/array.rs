@@ -6,8 +6,10 @@ use std::rc::Rc;
 
 use super::{Elements, Error, MAX_ARRAY_LENGTH, Result, Spelling, Value};
 
-/// A slice of up to this many elements is copied, which is as quick and lets go of the rest.
+/// A slice of up to this many elements is copied, which is as quick as sharing.
 const COPIED_SLICE: usize = 32;
+/// So is one of up to this many that is a small part of its array, which it would otherwise keep alive.
+const COPIED_PART: usize = 1024;
 
 #[derive(Clone, Default)]
 pub struct Array {
@@ -171,7 +173,7 @@ impl Value {
         };
         let slice =
             Slice { whole: whole.clone(), range: start + range.start..start + range.end, opened: OnceCell::new() };
-        if range.len() <= COPIED_SLICE {
+        if range.len() <= (whole.count().unwrap_or_default() / 4).clamp(COPIED_SLICE, COPIED_PART) {
             return slice.copy().into();
         }
         Value::Array(Rc::new(Array { elements: Storage::Slice(Box::new(slice)), spelling: None }))

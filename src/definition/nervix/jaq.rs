@@ -1,6 +1,7 @@
 //! Stock jaq, with our limits put where its programs can loop.
 
 use std::cell::Cell;
+use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -121,7 +122,7 @@ impl JaqProgram {
                 self.0.id.run((Ctx::<Stock>::new(&run, Vars::new([Val::from(0_isize)])), input)).take(most + 1);
             let checked = results.map(|result| match result.map_err(Exn::get_err) {
                 Ok(value) if printable(&value) => Ok(value),
-                Err(Ok(error)) => Err(error.to_string()),
+                Err(Ok(error)) => Err(beginning_of(&error)),
                 _ => Err("halted".to_owned()),
             });
             checked.collect()
@@ -129,6 +130,21 @@ impl JaqProgram {
         let results = results.unwrap_or(Err("jaq itself failed".into()));
         results.map_err(|message| run.limit.take().map_or(Failure::Program(message), Failure::Limit))
     }
+}
+
+/// jaq's message quotes values whole, and shared parts can make one endless.
+fn beginning_of(error: &jaq_core::Error<Val>) -> String {
+    struct Beginning(String);
+    impl fmt::Write for Beginning {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let room = (64_usize << 10).saturating_sub(self.0.len());
+            self.0 += &text[..text.floor_char_boundary(room)];
+            if text.len() <= room { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+    let mut beginning = Beginning(String::new());
+    let _ = fmt::write(&mut beginning, format_args!("{error}"));
+    beginning.0
 }
 
 fn definitions() -> impl Iterator<Item = Def> {

@@ -105,7 +105,6 @@ fn group(input: Value, keys: &Value) -> Result<Value> {
 
 /// `count_by`, given the keys. Those that their prefix tells apart, which is most, are counted without a sort.
 fn count(keys: Value) -> Result<Value> {
-    keys.claim(size_of::<[Value; 12]>())?;
     let (mut tallies, mut known) = (Vec::<(Value, usize)>::new(), foldhash::HashMap::default());
     for key in keys.iterate()? {
         budget::step()?;
@@ -120,7 +119,13 @@ fn count(keys: Value) -> Result<Value> {
             {
                 *count += 1
             }
-            _ => tallies.push((key, 1)),
+            _ => {
+                // Room for as many again, and for the record that each becomes.
+                if tallies.len().is_power_of_two() {
+                    budget::claim(2 * tallies.len() * size_of::<[Value; 12]>())?;
+                }
+                tallies.push((key, 1));
+            }
         }
     }
     budget::interruptible(|| {

@@ -38,7 +38,7 @@ const COPYING: [(&str, &[&str]); 4] = [
     ),
     ("128", &["split", "key_values", "sort", "sort_by", "group_by"]),
 ];
-/// Natives that may make an object for every byte.
+/// Natives that make an object for every match.
 const MATCHING: [&str; 3] = ["matches", "split_matches", "split_"];
 /// Natives that write out all that is inside their input.
 const PRINTING: [&str; 8] = ["tojson", "tobytes", "toyaml", "totoml", "toxml", "tocbor", "tocsv", "totsv"];
@@ -162,7 +162,14 @@ impl<'a> Guards<'a> {
                 parts.iter_mut().skip(1).take(1).for_each(|update| before(update, call("_enter", [])))
             }
             Term::Arr(Some(inner)) => *term = call("_collect", [std::mem::take(inner)]),
-            Term::Obj(_) | Term::BinOp(_, BinaryOp::Assign | BinaryOp::Update, _) => after(term, call("_built", [])),
+            Term::Obj(_) => after(term, call("_built", [])),
+            Term::BinOp(_, BinaryOp::Assign | BinaryOp::Update, right) => {
+                after_addend(right);
+                *term = pipe(call("_copying", [Term::Num("1")]), pipe(std::mem::take(term), call("_built", [])));
+            }
+            Term::BinOp(left, BinaryOp::Math(Math::Sub), right) if !is_literal(left) && !is_literal(right) => {
+                [left, right].into_iter().for_each(|operand| copying(operand, "48"));
+            }
             Term::Str(..) => children(term).into_iter().for_each(|part| after(part, call("_printing", []))),
             Term::BinOp(left, BinaryOp::Math(Math::Add), right) => {
                 [left, right].into_iter().for_each(|operand| after_addend(operand))
@@ -177,12 +184,14 @@ impl<'a> Guards<'a> {
                 after(right, call("_factor", [self.number(2 * product + 1)]));
             }
             Term::Call("range", arguments) if arguments.len() == 3 => after(term, call("_enter", [])),
-            Term::Call(name, _) if PRINTING.contains(name) => before(term, call("_printing", [])),
-            Term::Call(name, _) if MATCHING.contains(name) => before(term, call("_copying", [Term::Num("512")])),
+            Term::Call(name, _) if PRINTING.contains(name) || name.starts_with('@') => {
+                before(term, call("_printing", []))
+            }
+            Term::Call(name, _) if MATCHING.contains(name) => before(term, call("_copying", [Term::Num("128")])),
             Term::Call(name, _) if let Some((bytes, _)) = COPYING.iter().find(|(_, names)| names.contains(name)) => {
                 before(term, call("_copying", [Term::Num(bytes)]));
             }
-            Term::Recurse => after(term, call("_enter", [])),
+            Term::Recurse => *term = pipe(Term::Recurse, pipe(call("_enter", []), call("_copying", [Term::Num("48")]))),
             Term::Path(_, path)
                 if !self.is_stock && path.0.iter().any(|(part, _)| matches!(part, Part::Range(None, None))) =>
             {

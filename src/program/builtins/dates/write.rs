@@ -27,6 +27,14 @@ pub fn write(moment: &Moment, layout: &[u8], most: usize, text: &mut Vec<u8>) {
             rest = after;
             continue;
         }
+        // The commonest case by far.
+        if let [letter @ (b'm' | b'd' | b'H' | b'M' | b'S'), later @ ..] = after
+            && let Some(Field::Number(number, ..)) = field(moment, *letter)
+        {
+            text.extend_from_slice(&[b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]);
+            rest = later;
+            continue;
+        }
         let (flags, after) = after.split_at(after.iter().take_while(|flag| b"_-0^#".contains(flag)).count());
         let (digits, after) = after.split_at(after.iter().take_while(|digit| digit.is_ascii_digit()).count());
         let width = digits.iter().fold(0, |width: usize, digit| (width * 10 + usize::from(digit - b'0')).min(most + 1));

@@ -19,8 +19,12 @@ use super::pattern::Groups;
 const WORD: &str = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}";
 /// Outside brackets it also takes Latin-1's superscripts and fractions.
 const BARE_WORD: &str = "²³¹¼-¾";
-/// Beyond ASCII, these are what can match ASCII letters when case is ignored, such as `ß` for `ss`.
+/// Beyond ASCII, these can match ASCII letters when case is ignored, such as `ß` for `ss`,
 const FOLDED_TO_ASCII: &str = "ßẞſ\u{212A}İıŉǰẖẗẘẙẚﬀﬁﬂﬃﬄﬅﬆ";
+/// and these are part of a word to only one of the two `\b`.
+const DISPUTED_IN_WORDS: &str = "²³¹¼½¾\u{200C}\u{200D}";
+/// The names in `\p{...}` that mean the same to both.
+const PROPERTIES: &str = "L Lu Ll Lt Lm Lo M Mn N Nd P Pd S Sc Sm So Z Zs Cc Cf Latin Greek Cyrillic Arabic Hebrew Han Hiragana Katakana Hangul Thai";
 const MAX_SIZE: usize = 4 << 20;
 
 /// One that is for ASCII texts alone is much smaller, and takes more constructs.
@@ -35,7 +39,8 @@ pub struct Automaton {
     scratch: RefCell<(Cache, Captures)>,
     /// jq's `$` also matches before a final line break.
     has_dollar: bool,
-    folds_unicode: bool,
+    /// The characters on which the two would disagree.
+    doubtful: String,
 }
 
 impl Automaton {
@@ -49,7 +54,8 @@ impl Automaton {
         {
             return None;
         }
-        let mut survey = Survey { alphabet, ignores_case, has_dollar: false, groups: 0, rewrites: Vec::new() };
+        let mut survey =
+            Survey { alphabet, ignores_case, has_dollar: false, has_boundary: false, groups: 0, rewrites: Vec::new() };
         survey.part(&ast::parse::Parser::new().parse(source).ok()?)?;
         let mut source = source.to_owned();
         survey.rewrites.iter().rev().for_each(|(range, text)| source.replace_range(range.clone(), text));
@@ -67,8 +73,11 @@ impl Automaton {
         let regex = Regex::builder().configure(config).build_from_hir(&tree).ok()?;
         // A group that is repeated no times is left out.
         agreed(regex.captures_len() == survey.groups + 1)?;
+        let doubtful = [(ignores_case, FOLDED_TO_ASCII), (survey.has_boundary, DISPUTED_IN_WORDS)];
+        let doubtful =
+            String::from_iter(doubtful.iter().filter(|(applies, _)| *applies && is_unicode).map(|(_, set)| *set));
         let scratch = RefCell::new((regex.create_cache(), regex.create_captures()));
-        Some(Automaton { regex, scratch, has_dollar: survey.has_dollar, folds_unicode: ignores_case && is_unicode })
+        Some(Automaton { regex, scratch, has_dollar: survey.has_dollar, doubtful })
     }
 
     pub fn size(&self) -> usize {
@@ -78,8 +87,9 @@ impl Automaton {
     /// Whether it matches this text, which is in its alphabet, as Oniguruma would.
     #[inline]
     pub fn takes(&self, text: &str) -> bool {
-        let is_doubtful = |character: char| !character.is_ascii() && FOLDED_TO_ASCII.contains(character);
-        !((self.has_dollar && text.ends_with('\n')) || (self.folds_unicode && text.contains(is_doubtful)))
+        let is_doubtful = |character: char| !character.is_ascii() && self.doubtful.contains(character);
+        let has_doubts = !self.doubtful.is_empty() && may_hold_doubtful(text.as_bytes()) && text.contains(is_doubtful);
+        !(has_doubts || (self.has_dollar && text.ends_with('\n')))
     }
 
     #[inline]
@@ -98,6 +108,19 @@ impl Automaton {
     }
 }
 
+/// Looks for the first bytes of [`FOLDED_TO_ASCII`] and [`DISPUTED_IN_WORDS`], a whole vector at a time.
+fn may_hold_doubtful(text: &[u8]) -> bool {
+    let pairs = text.iter().zip(text.get(1..).unwrap_or_default());
+    let is_start = |(&first, &second): (&u8, &u8)| {
+        ((first == 0xC3) & (second == 0x9F))
+            | (first == 0xC2)
+            | (first.wrapping_sub(0xC4) < 4)
+            | (first.wrapping_sub(0xE1) < 2)
+            | (first == 0xEF)
+    };
+    pairs.map(|pair| u8::from(is_start(pair))).fold(0, |any, found| any | found) != 0
+}
+
 /// Whether a loop can go round on no text. Engines differ on when that ends it.
 fn repeats_nothing(tree: &Hir) -> bool {
     let is_empty_loop = matches!(tree.kind(), HirKind::Repetition(repetition)
@@ -110,6 +133,7 @@ struct Survey {
     alphabet: Alphabet,
     ignores_case: bool,
     has_dollar: bool,
+    has_boundary: bool,
     groups: usize,
     /// In the order of the pattern.
     rewrites: Vec<(Range<usize>, String)>,
@@ -131,7 +155,8 @@ impl Survey {
                     Some(())
                 }
                 AssertionKind::WordBoundary | AssertionKind::NotWordBoundary => {
-                    agreed(self.alphabet == Alphabet::Ascii)
+                    self.has_boundary = true;
+                    Some(())
                 }
                 _ => None,
             },
@@ -160,7 +185,8 @@ impl Survey {
             },
             Ast::Alternation(alternation) => alternation.asts.iter().try_for_each(|part| self.part(part)),
             Ast::Concat(sequence) => sequence.asts.iter().try_for_each(|part| self.part(part)),
-            Ast::Flags(_) | Ast::ClassUnicode(_) => None,
+            Ast::ClassUnicode(class) => self.property(class),
+            Ast::Flags(_) => None,
         }
     }
 
@@ -179,7 +205,8 @@ impl Survey {
             }
             ClassSetItem::Perl(class) => self.shorthand(class, ""),
             ClassSetItem::Union(union) => union.items.iter().try_for_each(|item| self.item(item)),
-            ClassSetItem::Empty(_) | ClassSetItem::Unicode(_) | ClassSetItem::Bracketed(_) => None,
+            ClassSetItem::Unicode(class) => self.property(class),
+            ClassSetItem::Empty(_) | ClassSetItem::Bracketed(_) => None,
         }
     }
 
@@ -190,6 +217,11 @@ impl Survey {
             LiteralKind::HexFixed(ast::HexLiteralKind::X) => literal.c.is_ascii(),
             _ => false,
         })
+    }
+
+    fn property(&self, class: &ast::ClassUnicode) -> Option<()> {
+        let ast::ClassUnicodeKind::Named(name) = &class.kind else { return None };
+        agreed(!self.ignores_case && PROPERTIES.split(' ').any(|known| known == name))
     }
 
     fn shorthand(&mut self, class: &ast::ClassPerl, more_of_word: &str) -> Option<()> {
@@ -251,7 +283,7 @@ mod tests {
     #[test]
     fn agrees_with_oniguruma_on_generated_patterns() {
         const PARTS: &str = r"a b a b s S k é . \d \w \W \s \S \D \b \B ^ $ \A \z \. \- \/ \n \x41 - ] } { , 1 [ab] [^a] [a-z] [\w.-] [^\s]
-            [^\W] [\d_] []a] [a-] [a-c-e] [[:alpha:]] [[:punct:]] [a&&b] ( ( ( ) ) ) (?: (?<n> (?i) | | * + ? * + ? *? +? ?? {2} {1,2} {0,} {,2} {0} {1,1}?";
+            [^\W] [\d_] []a] [a-] [a-c-e] [[:alpha:]] [[:punct:]] [a&&b] \p{L} [\P{Lu}1] ( ( ( ) ) ) (?: (?<n> (?i) | | * + ? * + ? *? +? ?? {2} {1,2} {0,} {,2} {0} {1,1}?";
         let (parts, letters) =
             (Vec::from_iter(PARTS.split_whitespace()), Vec::from_iter("aaabbbsSkA1_ .-]{\né²ßſ\u{212A}".chars()));
         let (mut random, mut compared) = (fastrand::Rng::with_seed(1), 0);
@@ -274,13 +306,14 @@ mod tests {
 
     #[test]
     fn agrees_with_oniguruma_on_every_character() {
-        let assigned = ('\0'..'\u{20000}')
+        let assigned = ('\0'..'\u{20100}')
             .chain('\u{E0000}'..'\u{E0200}')
             .filter(|&character| !FOLDED_TO_ASCII.contains(character));
         let text = String::from_iter(assigned);
-        for (pattern, flags) in
-            [(r"\w+", ""), (r"[\w]+", ""), (r"\W+", "i"), (r"\d+", ""), (r"\s+", ""), ("[a-z]+", "i"), ("[^k]+", "i")]
-        {
+        let properties = Vec::from_iter(PROPERTIES.split(' ').map(|name| format!(r"\p{{{name}}}+")));
+        let classes =
+            [(r"\w+", ""), (r"[\w]+", ""), (r"\W+", "i"), (r"\d+", ""), (r"\s+", ""), ("[a-z]+", "i"), ("[^k]+", "i")];
+        for (pattern, flags) in classes.into_iter().chain(properties.iter().map(|pattern| (&**pattern, ""))) {
             let backtracker = Backtracker::new(pattern, flags.as_bytes()).unwrap();
             let (automaton, mut start) = (Automaton::new(pattern, flags.as_bytes(), Alphabet::Unicode).unwrap(), 0);
             while let Some(wanted) = backtracker.find(&text, start, None).unwrap() {
@@ -290,6 +323,12 @@ mod tests {
             }
             assert_eq!(automaton.find(&text, start, None), None, "{pattern}");
         }
+        assert!(
+            FOLDED_TO_ASCII
+                .chars()
+                .chain(DISPUTED_IN_WORDS.chars())
+                .all(|one| may_hold_doubtful(one.to_string().as_bytes()))
+        );
         let ascii = Vec::from_iter(('\0'..='\x7F').map(String::from));
         for name in "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit".split(' ') {
             assert!(assert_same(&format!("[[:{name}:]]"), b"", &ascii) > 0);

@@ -127,7 +127,11 @@ impl Pattern {
         tier.spent.update(|spent| spent.saturating_add(SEARCH_COST + length.saturating_mul(1 + length / 512)));
         let is_due = tier.spent.get() >= BUILDING_COST && self.automata_size.get() < AUTOMATA_SIZE;
         let build = || {
-            let automaton = Automaton::new(&self.source, &self.flags, alphabet)?;
+            let automaton = {
+                let new = |alphabet| Automaton::new(&self.source, &self.flags, alphabet);
+                // Only the larger kind knows `\p{...}`.
+                new(alphabet).or_else(|| (alphabet == Alphabet::Ascii).then(|| new(Alphabet::Unicode))?)?
+            };
             // Its tables of states fill as it runs.
             let size = automaton.size() + (16 << 10);
             self.automata_size.update(|all| all + size);
