@@ -3,6 +3,7 @@
 mod common;
 
 use common::Folder;
+use jstage::stage::Validator;
 use predicates::str::contains;
 
 /// Two copies of the level below on each of 60 levels: small in memory, and endless to go through.

@@ -17,7 +17,7 @@ use shape::Shape;
 
 pub struct JsonSchema {
     validator: jsonschema::Validator<Ours>,
-    shape: Option<Shape>,
+    shape: Option<Box<Shape>>,
     files: Vec<PathBuf>,
 }
 
@@ -52,7 +52,7 @@ impl JsonSchema {
             part.extend(schema.get("$schema").map(|draft| ("$schema".into(), draft.clone())));
             build(&part.into(), &address, &files).ok()
         };
-        Ok(JsonSchema { validator, shape: Shape::of(&schema, part, &delegate), files: files.paths() })
+        Ok(JsonSchema { validator, shape: Shape::of(&schema, part, &delegate).map(Box::new), files: files.paths() })
     }
 
     #[cold]
