@@ -233,7 +233,7 @@ impl Shape {
     }
 
     fn takes_members(&self, object: View) -> bool {
-        let (mut seen, mut expected) = (0_u64, 0);
+        let (mut seen, mut expected, mut checked_others) = (0_u64, 0, 0);
         let fits = object.all_as_written(|key, member| {
             let Some(key) = key else { return false };
             // Members tend to come in the order of the schema.
@@ -243,12 +243,15 @@ impl Shape {
             };
             let Some(position) = position else {
                 budget::step_or_unwind();
+                checked_others += usize::from(self.others.is_some());
                 return self.others.as_ref().is_none_or(|others| others.surely_fits(member));
             };
             let is_repeated = seen & 1 << position != 0;
             (seen, expected) = (seen | 1 << position, position + 1);
             !is_repeated && self.properties[position].1.surely_fits(member)
         });
+        // Counting finds a repeated key among those, after which only its last value is written.
         fits && seen & self.required == self.required
+            && (checked_others < 2 || object.count() == checked_others + seen.count_ones() as usize)
     }
 }
