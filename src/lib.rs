@@ -5,6 +5,7 @@
 //! - [`value`]: the JSON index, the lazy value and jq's operations on it
 //! - [`program`]: from jq text to something that runs
 //! - [`format`](mod@format): message boundaries, decoding and encoding
+//! - [`edit`]: a result as a patch to the text of its message
 //! - [`stage`]: the four modes, scoping and schemas
 //! - [`stream`]: inputs, workers, ordered output and rejects
 //! - [`definition`]: pipeline files, and the systems that jstage emulates
@@ -12,6 +13,7 @@
 
 pub mod cli;
 pub mod definition;
+pub mod edit;
 pub mod format;
 pub mod program;
 pub mod stage;

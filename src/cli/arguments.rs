@@ -9,6 +9,7 @@ use clap::ArgAction::Append;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
 
+use super::editing::EditOptions;
 use crate::definition::Target;
 use crate::format::{FORMATS, Format, OnMalformed};
 use crate::stage::Mode;
@@ -292,6 +293,8 @@ pub struct StreamOptions {
     /// Write the results of split as they come, even if the message then fails
     #[arg(long, help_heading = "Output")]
     pub partial: bool,
+    #[command(flatten)]
+    pub edit: EditOptions,
 
     /// Status 1 if nothing was written or, outside filter, the last result is false or null
     #[arg(short, long, help_heading = "Failures")]

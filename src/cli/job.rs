@@ -10,6 +10,7 @@ use super::arguments::{
     Command, DisplayOptions, ModeArguments, ProgramOptions, RunArguments, StageOptions, StreamOptions,
 };
 use super::console::uses_color;
+use super::editing::editing;
 use super::overwrite::ensure_no_input;
 use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
 use crate::format::{self, Encoding, OnMalformed, Reading, decode_all};
@@ -134,6 +135,7 @@ impl Job {
                 bail!("--malformed pass writes lines that nothing has checked, so it does not go with {obstacle}");
             }
         }
+        let editing = editing(&stream, &pipeline, &encoding, &mut inputs)?;
         let usual = Settings::default();
         let settings = Settings {
             from: stream
@@ -147,7 +149,8 @@ impl Job {
                 transcoder: pipeline.transcoder(),
                 ..Reading::default()
             },
-            encoding: Some(encoding).filter(|_| !stream.quiet),
+            encoding: Some(encoding).filter(|_| !stream.quiet && !stream.edit.edits_files()),
+            editing,
             null_input: stream.null_input || pipeline.reads_no_input,
             slurps_inputs: batch(&stream).filter(|_| stream.null_input),
             partial: stream.partial || pipeline.writes_on_failure(),
@@ -181,7 +184,7 @@ fn batch(stream: &StreamOptions) -> Option<Batch> {
 
 fn with_stream_options(mut request: Request, stream: &StreamOptions) -> Request {
     (request.options.trace, request.options.is_gate) = (stream.trace, stream.all);
-    request.options.keeps_tags = stream.to == Some(format::YAML);
+    request.options.keeps_tags = stream.to == Some(format::YAML) || stream.edit.edits_files();
     Request {
         batch: batch(stream).filter(|_| !stream.null_input),
         has_output_format: stream.to.is_some() || stream.pretty,

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod console;
+mod editing;
 mod habits;
 mod hints;
 mod job;

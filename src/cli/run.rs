@@ -70,6 +70,7 @@ pub fn run(
     signals.obey();
     let is_result_false = totals.last_is_truthy.is_none_or(|is_truthy| !is_truthy && !is_filter);
     let is_gate_failed = is_incomplete
+        || totals.has_diff
         || !compared_in_vain.is_empty()
         || (gates_on_result && totals.halt_status.is_none() && is_result_false);
     Ok(status(&totals, is_gate_failed))

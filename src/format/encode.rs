@@ -37,10 +37,13 @@ impl Encoding {
             output.extend(self.terminator);
             return Ok(());
         }
+        self.format.encode(value, &mut self.writer(output))
+    }
+
+    #[inline]
+    pub fn writer<'a>(&self, output: &'a mut Vec<u8>) -> Writer<'a> {
         let (room, name) = (print::room(output), self.format.name());
-        let mut writer =
-            Writer { output, path: Vec::new(), style: self.style, terminator: self.terminator, name, room };
-        self.format.encode(value, &mut writer)
+        Writer { output, path: Vec::new(), style: self.style, terminator: self.terminator, name, room }
     }
 
     /// The error for a result that would be a second document, where the format holds only one.

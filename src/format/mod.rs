@@ -13,11 +13,11 @@ mod item;
 mod json;
 mod lines;
 mod recovery;
-mod toml;
+pub(crate) mod toml;
 mod transcode;
 mod writer;
 mod xml;
-mod yaml;
+pub(crate) mod yaml;
 
 use std::path::Path;
 

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+use super::chain::Chain;
+use super::editing::SequenceEdits;
 use super::members::Members;
 use super::notice::{Notice, Origin, Source};
 use super::ordered::lock;
@@ -11,7 +13,7 @@ use super::outcome::Outcome;
 use super::pull::Puller;
 use super::shared::Shared;
 use super::transaction::{Transaction, Turn};
-use crate::program::{Host, Runtime};
+use crate::program::{Flow, Host, Runtime};
 use crate::stage::{Barrier, Batch};
 use crate::value::{Cause, Result, Value, print};
 
@@ -25,6 +27,7 @@ pub struct Sequence {
     pub transaction: RefCell<Transaction>,
     /// The messages that have been taken since this was last emptied.
     pub taken: RefCell<Members>,
+    edits: Option<RefCell<SequenceEdits>>,
     slurps_inputs: Cell<Option<Batch>>,
     trace: RefCell<Vec<(String, String, &'static str)>>,
 }
@@ -38,6 +41,7 @@ impl Sequence {
             puller: RefCell::new(puller),
             transaction: RefCell::new(shared.transaction(Turn::Always, Outcome::default())),
             taken: RefCell::default(),
+            edits: SequenceEdits::new(&shared.settings, shared.stages()).map(RefCell::new),
             slurps_inputs: Cell::new(shared.settings.slurps_inputs),
             trace: RefCell::default(),
         });
@@ -55,7 +59,21 @@ impl Sequence {
         }
         let added = self.taken.borrow_mut().add(|| pulled.origin.clone(), pulled.text);
         added.map_err(|error| transaction.stuck(error))?;
+        if let Some((edits, slot)) = self.edits.as_ref().zip(pulled.slot) {
+            edits.borrow_mut().add(slot);
+        }
         Ok(Some(pulled.message))
+    }
+
+    pub fn push(&self, chain: &Chain, result: &mut Value) -> Flow {
+        match &self.edits {
+            None => chain.push(result, &mut self.transaction.borrow_mut()),
+            Some(edits) => edits.borrow_mut().push(chain, result, &mut self.transaction.borrow_mut()),
+        }
+    }
+
+    pub fn settle_edits(&self, is_at_end: bool) {
+        self.edits.iter().for_each(|edits| edits.borrow_mut().settle(is_at_end, &mut self.transaction.borrow_mut()));
     }
 
     /// Where to say that a message stands: at its first member, or under `-n` at the last that `input` took.

@@ -104,5 +104,7 @@ pub struct Totals {
     pub had_trouble: bool,
     /// Whether the run ended before its input did.
     pub is_cut_short: bool,
+    /// Whether `--diff` found a change.
+    pub has_diff: bool,
     pub halt_status: Option<i32>,
 }

@@ -1,6 +1,7 @@
 //! What work on a chunk gives: records, and what happened between them.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -37,6 +38,9 @@ pub enum Event {
     /// Text that `--malformed pass` writes as it is.
     Passed(Vec<u8>),
     Dropped(Origin),
+    /// Under `-i`: the next file starts, and a range of its text goes with nothing in its place.
+    Began(Arc<Source>),
+    Removed(Range<u64>),
     Warning(Origin, Box<Warning>),
     /// An input could not be read.
     Trouble(String),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::editing::Slot;
 use super::notice::Origin;
 use super::ordered::{Ticket, Work};
 use super::outcome::{Event, Outcome, Tally};
@@ -72,6 +73,9 @@ impl Work for Packer {
                 put_number(parsed.line(item.line), &mut records.bytes);
                 put_number(parsed.byte(item.range.start) as usize, &mut records.bytes);
                 put_field(if settings.rejects.is_some() { parsed.text(item) } else { b"" }, &mut records.bytes);
+                if settings.edits(parsed.job.source.format) {
+                    put_field(&Slot::new(parsed, item, Value::Null).original.text, &mut records.bytes);
+                }
                 packed::pack(&message, &self.demand, &mut records.bytes);
                 records.close(Mark::Truthy);
                 true
@@ -97,6 +101,8 @@ pub struct Pulled<'a> {
     pub starts_input: bool,
     /// As it was written, if rejects are kept.
     pub text: Option<&'a [u8]>,
+    /// Set if it is being edited.
+    pub slot: Option<Slot<'a>>,
 }
 
 impl Puller {
@@ -133,8 +139,12 @@ impl Puller {
             self.last.take_if(|last| !Arc::ptr_eq(&last.source, source)).is_some() || self.last.is_none();
         let origin = self.last.get_or_insert_with(|| Origin { source: source.clone(), ..Origin::default() });
         origin.line = take_number(&mut record);
-        origin.byte = Some(take_number(&mut record) as u64).filter(|_| source.format.is_binary());
+        let offset = take_number(&mut record) as u64;
+        origin.byte = Some(offset).filter(|_| source.format.is_binary());
         let text = Some(take_field(&mut record)).filter(|_| self.packer.shared.settings.rejects.is_some());
-        Some(Pulled { message: packed::unpack(&mut record), origin, starts_input, text })
+        let edited = self.packer.shared.settings.edits(source.format).then(|| take_field(&mut record));
+        let message = packed::unpack(&mut record);
+        let slot = edited.map(|text| Slot::of_text(source.format, text, offset, message.clone()));
+        Some(Pulled { message, origin, starts_input, text, slot })
     }
 }

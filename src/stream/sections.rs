@@ -69,6 +69,7 @@ pub fn run(shared: &Arc<Shared>, puller: Puller) {
         while let Ok(Some(message)) = run.sequence.next_message() {
             run.message(0, message, Ancestors::new());
             run.settle();
+            run.sequence.settle_edits(false);
         }
     }
     run.finish();
@@ -88,7 +89,7 @@ impl Run<'_> {
             sequence.begin_trace(&message);
         }
         let flow = chain.runner.run(&mut message.clone(), &mut |result| match is_last {
-            true => chain.push(result, &mut sequence.transaction.borrow_mut()),
+            true => sequence.push(chain, result),
             false => {
                 gathered.push(std::mem::take(result));
                 Ok(())
@@ -212,6 +213,7 @@ impl Run<'_> {
             }
             self.close(section, closed);
         }
+        self.sequence.settle_edits(true);
         let mut transaction = self.sequence.transaction.borrow_mut();
         self.sections.iter().for_each(|section| section.chain.count(&mut *transaction));
         transaction.finish();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::editing::Editing;
 use crate::format::{Encoding, Format, Reading};
 use crate::stage::Batch;
 
@@ -24,6 +25,8 @@ pub struct Settings {
     pub reading: Reading,
     /// `None` to write no results.
     pub encoding: Option<Encoding>,
+    /// Set if results keep the text of their messages.
+    pub editing: Option<Editing>,
     /// Whether the only message is null, and the inputs are left to `input` and `inputs`.
     pub null_input: bool,
     /// How `input` gathers all of them into one, if it does.
@@ -54,6 +57,7 @@ impl Default for Settings {
             from: InputFormat::default(),
             reading: Reading::default(),
             encoding: Some(Encoding::default()),
+            editing: None,
             null_input: false,
             slurps_inputs: None,
             partial: false,

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::chain::Chain;
+use super::editing::Edits;
 use super::ordered::{Ticket, Work};
 use super::outcome::{Event, FragmentReport, Outcome};
 use super::parse::{Log, Parsed, Parser};
@@ -24,13 +25,19 @@ pub struct MessageWork<'a> {
     shared: &'a Shared,
     runtime: Rc<Runtime>,
     pub chain: Chain<'a>,
+    edits: Option<Edits>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared) -> Worker<'a> {
         let (stages, runtime) = (shared.stages(), shared.runtime());
         let chain = Chain::new(stages, 0..stages.len(), &shared.settings, &runtime);
-        Worker { job: Job::default(), parser: Parser::default(), messages: MessageWork { shared, runtime, chain } }
+        let edits = Edits::new(&shared.settings);
+        Worker {
+            job: Job::default(),
+            parser: Parser::default(),
+            messages: MessageWork { shared, runtime, chain, edits },
+        }
     }
 }
 
@@ -63,7 +70,11 @@ impl MessageWork<'_> {
     fn message(&mut self, parsed: Parsed, item: &Item, mut message: Value, transaction: &mut Transaction) -> bool {
         let (chain, settings) = (&self.chain, &self.shared.settings);
         transaction.tally().read += 1;
-        let goes_on = match chain.runner.run(&mut message, &mut |result| chain.push(result, transaction)) {
+        let flow = match self.edits.as_ref().filter(|_| settings.edits(parsed.job.source.format)) {
+            None => chain.runner.run(&mut message, &mut |result| chain.push(result, transaction)),
+            Some(edits) => edits.run(parsed, item, message, chain, transaction),
+        };
+        let goes_on = match flow {
             Ok(()) | Err(Stop::Break) if transaction.commit() > 0 => true,
             Ok(()) | Err(Stop::Break) => {
                 transaction.tally().dropped += 1;

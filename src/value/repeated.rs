@@ -24,7 +24,7 @@ impl Document {
 
     /// Whether the text of `node` holds values that a reader of it did not get, and so cannot be copied as it is.
     #[inline(always)]
-    pub(super) fn hides_repeated_keys(&self, node: u32) -> bool {
+    pub fn hides_repeated_keys(&self, node: u32) -> bool {
         self.repeats.count.get() > 0 && self.has_repeats_inside(node)
     }
 

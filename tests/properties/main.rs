@@ -2,10 +2,12 @@
 
 #[path = "../common/chunked.rs"]
 mod chunked;
+mod edits;
 mod engines;
 mod formats;
 mod generate;
 mod index;
+mod layouts;
 mod streams;
 
 use std::io::Write;

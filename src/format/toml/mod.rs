@@ -1,8 +1,8 @@
 //! TOML 1.1. A file is one message.
 
-mod read;
-mod tree;
-mod write;
+pub mod read;
+pub mod tree;
+pub mod write;
 
 use super::interface::{Decoding, Format};
 use super::transcode::transcode;

@@ -26,7 +26,7 @@ pub fn locate(text: &str, path: &[Value]) -> usize {
     line_and_column(text.as_bytes(), parse(text).map_or(0, |tree| tree.position_of(path))).0
 }
 
-fn parse(text: &str) -> Result<Tree<'_>, Malformed> {
+pub fn parse(text: &str) -> Result<Tree<'_>, Malformed> {
     let source = Source::new(text);
     let mut reader =
         Reader { text, tree: Tree::new(text.len()), section: ROOT, open: Vec::new(), keys: Vec::new(), fault: None };

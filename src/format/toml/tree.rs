@@ -69,7 +69,20 @@ impl<'a> Tree<'a> {
         &self.nodes[id as usize]
     }
 
-    fn children(&self, parent: Id) -> impl Iterator<Item = Id> {
+    pub fn ids(&self) -> Range<Id> {
+        0..self.nodes.len() as Id
+    }
+
+    pub fn shape(&self, id: Id) -> &Shape {
+        &self.node(id).shape
+    }
+
+    /// A place in the key or the header that defines it, or where it starts if it is in an array.
+    pub fn position(&self, id: Id) -> usize {
+        self.node(id).key.position as usize
+    }
+
+    pub fn children(&self, parent: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(self.node(parent).first_child), |&child| Some(self.node(child).next_sibling))
             .take_while(|&child| child != ROOT)
     }
@@ -115,7 +128,7 @@ impl<'a> Tree<'a> {
             (Shape::ArrayOfTables, Shape::Implied) => return Ok(node.last_child),
             (Shape::Implied | Shape::Header | Shape::Dotted, Shape::Implied) => {}
             (Shape::Dotted, Shape::Dotted) | (Shape::ArrayOfTables, Shape::ArrayOfTables) => {}
-            (Shape::Implied, shape @ (Shape::Header | Shape::Dotted)) => node.shape = shape,
+            (Shape::Implied, shape @ (Shape::Header | Shape::Dotted)) => (node.shape, node.key) = (shape, key),
             _ => {
                 return Err(Malformed::new(
                     format!("the key {} is already defined", Value::from(&*key.name)),
@@ -150,6 +163,6 @@ impl<'a> Tree<'a> {
             key.as_str().map_or_else(|| self.children(parent).nth(key.as_count()), |name| self.find(parent, &name).ok())
         };
         let found = path.iter().scan(ROOT, |parent, key| child(*parent, key).inspect(|&found| *parent = found));
-        found.last().map_or(0, |id| self.node(id).key.position as usize)
+        found.last().map_or(0, |id| self.position(id))
     }
 }

@@ -15,7 +15,7 @@ pub fn write(value: &Value, writer: &mut Writer) -> Result<()> {
     Ok(())
 }
 
-fn has_headers(value: &Value) -> bool {
+pub fn has_headers(value: &Value) -> bool {
     let is_object = |value: &Value| value.kind() == Kind::Object;
     is_object(value)
         || (value.count() > Some(0)
@@ -51,7 +51,7 @@ fn write_section(table: &Value, [opener, closer]: [&str; 2], writer: &mut Writer
     write_table(table, writer)
 }
 
-fn write_key(key: &Value, writer: &mut Writer) -> Result<()> {
+pub fn write_key(key: &Value, writer: &mut Writer) -> Result<()> {
     let is_bare = |name: &str| {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
     };
@@ -68,7 +68,7 @@ fn write_member(key: &Value, value: &Value, writer: &mut Writer) -> Result<()> {
     writer.inside(key, |writer| write_inline(value, writer))
 }
 
-fn write_inline(value: &Value, writer: &mut Writer) -> Result<()> {
+pub fn write_inline(value: &Value, writer: &mut Writer) -> Result<()> {
     match (value.kind(), value.as_number()) {
         (Kind::Null, _) => return Err(writer.cannot_hold("null")),
         (kind @ (Kind::Array | Kind::Object), _) => {

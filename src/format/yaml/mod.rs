@@ -1,12 +1,12 @@
 //! YAML streams: read by the 1.2 core schema, written so that 1.1 readers agree.
 
-mod brackets;
-mod documents;
+pub mod brackets;
+pub mod documents;
 mod locate;
 mod read;
-mod scalar;
+pub mod scalar;
 mod tag;
-mod write;
+pub mod write;
 
 use saphyr_parser::Event;
 

@@ -8,12 +8,29 @@ use crate::value::{Kind, Result, Spelling, Value, print};
 const MAX_SIMPLE_KEY: usize = 1000;
 
 pub fn write(value: &Value, writer: &mut Writer) -> Result<()> {
-    node(value, value.spelling(), 0, Lead::Nothing, writer)
+    node(value, value.spelling(), 0, Lead::Nothing, Layout::default(), writer)
+}
+
+/// What an edit takes over from the file that it writes in.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// How far a mapping is indented under its key, and how far a sequence.
+    pub step: usize,
+    pub sequence_step: usize,
+    /// For all strings, and not only those that need it.
+    pub quote: Option<char>,
+    pub has_blocks: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Layout {
+        Layout { step: 2, sequence_step: 2, quote: None, has_blocks: true }
+    }
 }
 
 /// What stands on the line before a node.
 #[derive(Clone, Copy, PartialEq)]
-enum Lead {
+pub enum Lead {
     Nothing,
     Dash,
     Key,
@@ -23,8 +40,21 @@ fn indent(width: usize, writer: &mut Writer) {
     writer.output.resize(writer.output.len() + width, b' ');
 }
 
-/// Writes a node and its line break. `depth` is the indentation of its children.
-fn node(value: &Value, spelling: Option<&Spelling>, depth: usize, lead: Lead, writer: &mut Writer) -> Result<()> {
+/// Writes a node and its line break. `column` is that of its key or dash.
+pub fn node(
+    value: &Value,
+    spelling: Option<&Spelling>,
+    column: usize,
+    lead: Lead,
+    layout: Layout,
+    writer: &mut Writer,
+) -> Result<()> {
+    let depth = match lead {
+        Lead::Nothing => 0,
+        Lead::Dash => column + 2,
+        Lead::Key if value.kind() == Kind::Array => column + layout.sequence_step,
+        Lead::Key => column + layout.step,
+    };
     let tag = spelling.and_then(|spelling| spelling.tag.as_deref());
     let plain = spelling.and_then(|spelling| spelling.plain.as_deref());
     let mut separator = if lead == Lead::Nothing { "" } else { " " };
@@ -36,7 +66,10 @@ fn node(value: &Value, spelling: Option<&Spelling>, depth: usize, lead: Lead, wr
         writer.push(if plain == Some("") { "" } else { separator });
         match (plain, value.as_str()) {
             (Some(plain), _) => writer.push(plain),
-            (_, Some(text)) if lead != Lead::Nothing && suits_block(&text) => block(&text, depth, writer),
+            (_, Some(text)) if lead != Lead::Nothing && layout.has_blocks && suits_block(&text) => {
+                block(&text, depth, writer)
+            }
+            (_, Some(text)) if let Some(quote) = layout.quote => quoted(&text, quote, writer),
             (_, Some(text)) => string(&text, writer),
             _ => other_scalar(value, writer)?,
         }
@@ -59,7 +92,7 @@ fn node(value: &Value, spelling: Option<&Spelling>, depth: usize, lead: Lead, wr
         let in_array = in_array.and_then(|position| value.element_spelling(position as usize));
         let under_key = || key.original_member().filter(is_untouched).map(|(_, spelling)| spelling);
         let spelling = child.spelling().or(in_array.as_ref()).or_else(under_key);
-        writer.inside(&key, |writer| node(&child, spelling, depth + 2, lead, writer))?;
+        writer.inside(&key, |writer| node(&child, spelling, depth, lead, layout, writer))?;
     }
     Ok(())
 }
@@ -81,7 +114,7 @@ fn write_key(key: &Value, depth: usize, writer: &mut Writer) {
     writer.push(":");
 }
 
-fn other_scalar(value: &Value, writer: &mut Writer) -> Result<()> {
+pub fn other_scalar(value: &Value, writer: &mut Writer) -> Result<()> {
     let start = writer.output.len();
     match value {
         Value::Float(float) if float.is_nan() => writer.push(".nan"),
@@ -102,22 +135,31 @@ fn other_scalar(value: &Value, writer: &mut Writer) -> Result<()> {
 }
 
 /// Control characters, and those that YAML 1.1 takes for line breaks or marks.
-fn is_special(character: char) -> bool {
+pub fn is_special(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-fn can_be_plain(text: &str) -> bool {
-    !text.starts_with(|first: char| "-?:,[]{}#&*!|>'\"%@` ".contains(first))
-        && !text.starts_with("...")
-        && !text.ends_with([' ', ':'])
+pub fn starts_plain(text: &str) -> bool {
+    !text.starts_with(|first: char| "-?:,[]{}#&*!|>'\"%@` ".contains(first)) && !text.starts_with("...")
+}
+
+pub fn goes_on_plain(text: &str) -> bool {
+    !text.ends_with([' ', ':'])
         && !text.as_bytes().windows(2).any(|pair| pair == b": " || pair == b" #")
         && !text.contains(is_special)
-        && !is_ambiguous(text)
 }
 
 fn string(text: &str, writer: &mut Writer) {
-    if can_be_plain(text) {
+    if starts_plain(text) && goes_on_plain(text) && !is_ambiguous(text) {
         return writer.push(text);
+    }
+    quoted(text, '"', writer);
+}
+
+/// Single quotes have no escapes, so text that needs one gets double quotes.
+pub fn quoted(text: &str, quote: char, writer: &mut Writer) {
+    if quote == '\'' && !text.contains(is_special) {
+        return writer.push(&format!("'{}'", text.replace('\'', "''")));
     }
     writer.push("\"");
     for character in text.chars() {

@@ -2,6 +2,7 @@
 
 mod output;
 mod rejects;
+mod rewrite;
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use output::Output;
 use rejects::Rejects;
+use rewrite::Rewrite;
 
 use super::notice::{Notice, Reporter, Totals};
 use super::outcome::{Event, Outcome, Rejection};
@@ -23,6 +25,8 @@ pub struct Sink {
     /// `None` once the run has ended.
     reporter: Option<Box<dyn Reporter>>,
     rejects: Option<Rejects>,
+    /// Takes the results in place of the output, under `-i` and `--diff`.
+    rewrite: Option<Rewrite>,
     /// Warnings and troubles are said once each.
     said: Vec<String>,
     /// The results that have been given to the output.
@@ -45,6 +49,7 @@ impl Sink {
             output: Output::new(output, settings.encoding.as_ref().and_then(|encoding| encoding.format.joiner())),
             reporter: Some(reporter),
             rejects: None,
+            rewrite: Rewrite::new(settings),
             said: Vec::new(),
             accepted: 0,
             totals: Totals { stages: vec![Counts::default(); stages], ..Totals::default() },
@@ -131,6 +136,10 @@ impl Sink {
         if let Some(last) = positions.clone().rfind(is_whole) {
             self.totals.last_is_truthy = Some(records.mark_of(last) == Mark::Truthy);
         }
+        if self.rewrite.is_some() {
+            self.output.written += records.results_in(positions.clone());
+            return self.edit(|rewrite| rewrite.add(records.bytes_of(positions)));
+        }
         let written = self.output.results(records, positions);
         self.check_output(written);
         if last_allowed.is_some() {
@@ -139,6 +148,9 @@ impl Sink {
     }
 
     pub fn event(&mut self, event: Event) {
+        if let (Some(rewrite), Event::Failed(_) | Event::Trouble(_)) = (&mut self.rewrite, &event) {
+            rewrite.abandon();
+        }
         match event {
             Event::Counted(tally) if !self.is_stopped || std::mem::take(&mut self.awaits_counts) => {
                 self.totals.read += tally.read;
@@ -161,6 +173,11 @@ impl Sink {
                 self.totals.passed += 1;
                 self.settings.clone().encoding.iter().for_each(|_| self.output.text(&text));
             }
+            Event::Began(source) => {
+                self.store();
+                self.rewrite.iter_mut().for_each(|rewrite| rewrite.begin(&source));
+            }
+            Event::Removed(range) => self.edit(|rewrite| rewrite.splice(range, b"")),
             Event::Dropped(origin) => self.notify(Notice::Dropped(&origin)),
             Event::Warning(origin, warning) if self.is_news(warning.text) => {
                 self.notify(Notice::Warning(&origin, &warning))
@@ -204,6 +221,7 @@ impl Sink {
 
     /// Nothing is written or shown after this.
     pub fn finish(&mut self) -> Totals {
+        self.finish_editing();
         self.write_rejects(Rejects::close);
         self.flush();
         let finished = self.output.finish();

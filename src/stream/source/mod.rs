@@ -4,6 +4,7 @@ mod cutter;
 mod input;
 mod job;
 mod replay;
+mod reread;
 mod text;
 
 use std::collections::VecDeque;
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 use cutter::Cutter;
 pub use input::Input;
 pub use job::{Job, Standing};
+pub use reread::reread;
 
 use super::notice::Source;
 use super::settings::{InputFormat, Settings};

@@ -1,0 +1,111 @@
+//! The options for editing files, and what they go with.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use foldhash::{HashMap, HashSet};
+
+use super::arguments::StreamOptions;
+use crate::definition::Pipeline;
+use crate::edit::{Anchors, Options, Target};
+use crate::format::{self, Encoding, OnMalformed};
+use crate::stage::Mode;
+use crate::stream::{Destination, Editing, Input, InputFormat, takes_several};
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Editing")]
+pub struct EditOptions {
+    /// Write each file's results back to it, changing only what the program changed
+    #[arg(short, long)]
+    pub in_place: bool,
+    /// Print what -i would change as a unified diff, change nothing, and exit with 1 if there is a change
+    #[arg(long)]
+    pub diff: bool,
+    /// When an anchored YAML value is edited, whether its aliases follow it or keep the old value
+    #[arg(long, value_name = "HOW", value_parser = PossibleValuesParser::new(["follow", "detach"]).map(|how| if how == "follow" { Anchors::Follow } else { Anchors::Detach }))]
+    pub anchors: Option<Anchors>,
+    /// Store a result even if it is a scalar, or only a part of its message
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl EditOptions {
+    pub fn edits_files(&self) -> bool {
+        self.in_place || self.diff
+    }
+}
+
+/// How results keep the text of their messages, if they do. A file that is named twice is taken out of `inputs`.
+pub fn editing(
+    stream: &StreamOptions,
+    pipeline: &Pipeline,
+    encoding: &Encoding,
+    inputs: &mut Vec<Input>,
+) -> Result<Option<Editing>> {
+    let edit = &stream.edit;
+    let options = Options {
+        anchors: edit.anchors.unwrap_or(if edit.edits_files() { Anchors::Refuse } else { Anchors::Detach }),
+        is_forced: edit.force,
+        is_afresh: stream.pretty || pipeline.stages.iter().any(|stage| stage.mode == Mode::Project),
+        is_compact: stream.compact_output,
+        style: encoding.style,
+    };
+    let has_own_formats = pipeline.encoding.is_some() || pipeline.transcoder().is_some();
+    if !edit.edits_files() {
+        ensure!(!edit.force, "--force goes with -i or --diff");
+        let format = stream.to.filter(|format| crate::edit::keeps_printed_text(*format));
+        let format = format
+            .filter(|_| !options.is_afresh && !has_own_formats && !encoding.raw && !stream.quiet && !stream.null_input);
+        return Ok(format.map(|format| Editing { options, destination: Destination::Output(format) }));
+    }
+    let option = if edit.diff { "--diff" } else { "-i" };
+    let is_grouped = pipeline.stages.iter().any(takes_several);
+    let obstacles = [
+        (stream.max_count.is_some(), "-m, which would drop the other messages"),
+        (stream.quiet, "-q, which would drop every result"),
+        (stream.null_input || pipeline.reads_no_input, "-n, whose results come from no file"),
+        (encoding.raw, "-r or -j, whose text would not read back"),
+        (stream.malformed == Some(OnMalformed::Skip), "--malformed skip, which would drop lines (pass keeps them)"),
+        (is_grouped && inputs.len() > 1, "-s, batches or `input` over several files, which would mix them"),
+        (stream.from == Some(InputFormat::Rejects), "--from rejects, whose messages come from other files"),
+        (has_own_formats || pipeline.writes_on_failure(), "this target, which writes results in its own way"),
+    ];
+    if let Some((_, obstacle)) = obstacles.iter().find(|(is_given, _)| *is_given) {
+        bail!("{option} does not go with {obstacle}");
+    }
+    let (mut targets, mut paths, mut distinct) = (HashMap::default(), HashSet::default(), Vec::new());
+    for input in inputs.drain(..) {
+        let (name, Input::File(path)) = (input.name(), &input) else {
+            bail!("{option} needs a file, and cannot edit standard input")
+        };
+        let format = match stream.from {
+            Some(InputFormat::Format(format)) => format,
+            _ if stream.raw_input => format::TEXT,
+            _ => pipeline.input_format.unwrap_or(input.format()),
+        };
+        let is_archive = [".gz", ".zst"].iter().any(|extension| name.to_lowercase().ends_with(extension));
+        ensure!(!is_archive, "{option} cannot edit {name}, which is compressed: decompress it first");
+        ensure!(!edit.diff || !format.is_binary(), "--diff is for text formats, and {name} is {}", format.name());
+        if let Some(to) = stream.to.filter(|to| *to != format) {
+            bail!("{option} keeps {name} in its own format, so it does not go with --to {}", to.name());
+        }
+        // A file that is not there is reported in its turn, and the others go on.
+        if let Some(target) =
+            path.exists().then(|| Target::new(path)).transpose().with_context(|| format!("cannot read {name}"))?
+        {
+            ensure!(target.is_file(), "{option} cannot edit {name}, which is not a plain file");
+            if !paths.insert(target.path.clone()) {
+                continue;
+            }
+            ensure!(
+                targets.insert(name.clone(), target).is_none(),
+                "{option} cannot tell two files called {name} apart"
+            );
+        }
+        distinct.push(input);
+    }
+    *inputs = distinct;
+    Ok(Some(Editing { options, destination: Destination::Files { targets: Arc::new(targets), is_dry: edit.diff } }))
+}

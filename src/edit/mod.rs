@@ -1,0 +1,62 @@
+//! Editing: a result written as the text of its message, with only what the program changed.
+//!
+//! ```text
+//! compare the result with the message -> patch the text -> read it again -> compare that with the result
+//! ```
+//!
+//! So it works for any program, and a slip in a patcher fails the message instead of damaging a file.
+
+mod cbor;
+mod compare;
+mod descent;
+mod draft;
+mod json;
+mod lines;
+mod list;
+mod message;
+mod pairing;
+mod recoder;
+mod replacement;
+mod toml;
+mod xml;
+mod yaml;
+
+use crate::format::Format;
+use crate::value::Error;
+use crate::value::print::Style;
+pub use descent::traced_document;
+pub use message::{Editor, Original, Placement};
+pub use recoder::Recoder;
+pub use replacement::{Replacement, Target};
+
+/// What becomes of the aliases of an anchored value that is edited.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Anchors {
+    #[default]
+    Refuse,
+    Follow,
+    Detach,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub anchors: Anchors,
+    /// Whether a result may replace its message even if it looks like a read.
+    pub is_forced: bool,
+    /// Whether every result is laid out afresh, without comments.
+    pub is_afresh: bool,
+    /// Whether JSON is laid out afresh on one line.
+    pub is_compact: bool,
+    pub style: Style,
+}
+
+/// Whether `--to` this format keeps the text of messages that are in it. JSON output stays one line per result.
+pub fn keeps_printed_text(format: &dyn Format) -> bool {
+    matches!(format.name(), "yaml" | "toml" | "xml" | "cbor")
+}
+
+fn slip() -> Error {
+    Error::new(
+        "the edit cannot be made in the text as it is laid out; --pretty writes the result afresh, without comments",
+    )
+}
