@@ -10,6 +10,7 @@ use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
 
 use super::editing::EditOptions;
+use super::format_options::FormatArguments;
 use crate::definition::Target;
 use crate::format::{FORMATS, Format, OnMalformed};
 use crate::stage::Mode;
@@ -248,7 +249,7 @@ pub struct ProgramOptions {
 #[derive(Args)]
 pub struct StreamOptions {
     /// The input format [default: by file extension, else json]
-    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.iter().map(|&format| (format.name(), InputFormat::Format(format))).chain([("rejects", InputFormat::Rejects)])))]
+    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.iter().filter(|format| format.is_readable()).map(|&format| (format.name(), InputFormat::Format(format))).chain([("rejects", InputFormat::Rejects)])))]
     pub from: Option<InputFormat>,
     /// Read each line of text as a string
     #[arg(short = 'R', long, conflicts_with = "from", help_heading = "Input")]
@@ -333,6 +334,9 @@ pub struct StreamOptions {
     /// The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]
     #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = size)]
     pub max_message_size: Option<usize>,
+
+    #[command(flatten)]
+    pub formats: FormatArguments,
 }
 
 #[derive(Args)]

@@ -17,7 +17,7 @@ pub fn check(
         stages: choice.only_stage,
         skip: choice.skip,
         until: choice.until,
-        ..job::request(&program_options, &mut Vec::new())?
+        ..job::request(&program_options, crate::format::FormatOptions::USUAL, &mut Vec::new())?
     };
     let pipelines = if let Some(mode) = mode {
         ensure!(

@@ -7,6 +7,7 @@ use clap::ColorChoice;
 
 use super::hints::Hint;
 use crate::definition::{Finding, Severity};
+use crate::format::table::is_dangerous;
 use crate::program::syntax::Span;
 
 /// An error's text can hold a whole message.
@@ -15,11 +16,6 @@ const LONGEST_TITLE: usize = 2000;
 pub fn uses_color(choice: ColorChoice, is_terminal: impl FnOnce() -> bool) -> bool {
     let is_unwanted = || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     choice == ColorChoice::Always || (choice == ColorChoice::Auto && is_terminal() && !is_unwanted())
-}
-
-fn is_dangerous(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
 /// One line, with control characters and changes of direction spelt out.

@@ -1,7 +1,7 @@
 //! Arguments resolved once into everything that a run needs. Nothing below this sees clap.
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -13,7 +13,7 @@ use super::console::uses_color;
 use super::editing::editing;
 use super::overwrite::ensure_no_input;
 use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
-use crate::format::{self, Encoding, OnMalformed, Reading, decode_all};
+use crate::format::{self, Encoding, FormatOptions, OnMalformed, Reading, as_utf8, decode_all_with};
 use crate::program::{Options, read_text};
 use crate::stage::{Batch, Mode, Stage};
 use crate::stream::{Input, InputFormat, Settings};
@@ -55,7 +55,7 @@ impl Job {
         );
         let mut files = Vec::from_iter(program.into_iter().chain(files));
         let program = stage.from_file.is_none().then(|| files.remove(0));
-        let mut request = request(&program_options, &mut files)?;
+        let mut request = request(&program_options, stream.formats.for_reading(), &mut files)?;
         let recipe = recipe(mode, program, &stage, &mut request)?;
         let pipeline = Pipeline::of_recipe(recipe, &with_stream_options(request.clone(), &stream));
         Job::assemble(
@@ -75,7 +75,7 @@ impl Job {
             skip: choice.skip,
             until: choice.until,
             emit,
-            ..request(&program_options, &mut files)?
+            ..request(&program_options, stream.formats.for_reading(), &mut files)?
         };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
         let is_filter = pipeline.stages.iter().all(|stage| stage.mode == Mode::Filter);
@@ -112,7 +112,9 @@ impl Job {
                 rejects,
                 inputs.iter().cloned().chain(
                     other_inputs
-                        .into_iter()
+                        .iter()
+                        .chain(&stream.formats.proto)
+                        .cloned()
                         .chain(pipeline.stages.iter().flat_map(Stage::files).cloned())
                         .map(Input::File),
                 ),
@@ -123,7 +125,12 @@ impl Job {
             !stream.all || !pipeline.writes_on_failure(),
             "--all does not go with --target conductor, which answers every message"
         );
-        let encoding = pipeline.encoding.unwrap_or(encoding(&stream)?);
+        let from = stream
+            .from
+            .or(stream.raw_input.then_some(format::TEXT).or(pipeline.input_format).map(InputFormat::Format))
+            .unwrap_or_default();
+        let format_options = stream.formats.resolve(from, &inputs, &other_inputs, stream.to.unwrap_or_default())?;
+        let encoding = pipeline.encoding.unwrap_or(Encoding { options: format_options, ..encoding(&stream)? });
         if stream.malformed == Some(OnMalformed::Pass) {
             let obstacles = [
                 (stream.slurp, "-s"),
@@ -138,14 +145,12 @@ impl Job {
         let editing = editing(&stream, &pipeline, &encoding, &mut inputs)?;
         let usual = Settings::default();
         let settings = Settings {
-            from: stream
-                .from
-                .or(stream.raw_input.then_some(format::TEXT).or(pipeline.input_format).map(InputFormat::Format))
-                .unwrap_or_default(),
+            from,
             reading: Reading {
                 max_message_size: stream.max_message_size.unwrap_or(usual.reading.max_message_size),
                 on_malformed: stream.malformed.unwrap_or_default(),
                 keeps_line_ends: stream.raw_input && stream.slurp,
+                options: format_options,
                 transcoder: pipeline.transcoder(),
                 ..Reading::default()
             },
@@ -202,6 +207,7 @@ fn encoding(stream: &StreamOptions) -> Result<Encoding> {
         style: Style { pretty: stream.pretty, sort_keys: stream.sort_keys, color, canonical: false },
         raw,
         terminator,
+        ..Encoding::default()
     })
 }
 
@@ -230,20 +236,25 @@ fn read(path: impl AsRef<Path>) -> Result<String> {
     read_text(path.as_ref()).with_context(|| format!("cannot read {}", path.as_ref().display()))
 }
 
-fn slurp(path: &str, notes: &mut Vec<Finding>) -> Result<Value> {
+fn slurp(path: &str, options: &'static FormatOptions, notes: &mut Vec<Finding>) -> Result<Value> {
     let format = format::of_file(path.as_ref());
-    let bytes = match format.is_binary() {
-        true => std::fs::read(path).with_context(|| format!("cannot read {path}"))?,
-        false => read(path)?.into(),
-    };
-    let (values, warnings) = decode_all(format, bytes).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| as_utf8(Box::new(file), format, options)?.0.read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {path}"))?;
+    let (values, warnings) = decode_all_with(format, &Reading { options, ..Reading::default() }, bytes)
+        .map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
     let place = |line: usize| Location { file: path.into(), line: line + 1 };
     notes.extend(warnings.iter().map(|warning| Finding::note(warning.text).at(place(warning.line))));
     Ok(values.into())
 }
 
 /// Takes the values of `--args` off the end of `files`.
-pub fn request(options: &ProgramOptions, files: &mut Vec<OsString>) -> Result<Request> {
+pub fn request(
+    options: &ProgramOptions,
+    formats: &'static FormatOptions,
+    files: &mut Vec<OsString>,
+) -> Result<Request> {
     // The value is not quoted, since secrets are passed this way.
     let json = |what: &str, text: &str| {
         Value::parse(text.as_bytes()).map_err(|fault| anyhow!("{what} is not JSON: {}", fault.describe(text)))
@@ -253,7 +264,7 @@ pub fn request(options: &ProgramOptions, files: &mut Vec<OsString>) -> Result<Re
         let value = match *option {
             "arg" => text.as_str().into(),
             "argjson" => json(&format!("the value of --argjson {name}"), text)?,
-            "slurpfile" => slurp(text, &mut notes)?,
+            "slurpfile" => slurp(text, formats, &mut notes)?,
             _ => read(text)?.into(),
         };
         // As in jq, the first of a name counts.

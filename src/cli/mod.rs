@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod console;
 mod editing;
+mod format_options;
 mod habits;
 mod hints;
 mod job;

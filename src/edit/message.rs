@@ -238,20 +238,13 @@ fn by_lines(source: &str, patch: impl FnOnce(&str) -> Result<(String, Value)>) -
 }
 
 fn encoded(format: &'static dyn Format, style: Style, value: &Value) -> Result<Vec<u8>> {
-    let (mut text, mut joined) = (Vec::new(), Vec::new());
     if format == format::TEXT {
         let line = value.as_bytes().filter(|line| !line.contains(&b'\n'));
         return Ok(
             [&line.ok_or_else(|| Error::new("under -R, a result must be one line of text"))?[..], b"\n"].concat()
         );
     }
-    Encoding { format, style, ..Encoding::default() }.write(value, &mut text)?;
-    let Some(mut joiner) = format.joiner() else { return Ok(text) };
-    joiner
-        .join(&text, &mut joined)
-        .and_then(|()| joiner.finish(&mut joined))
-        .map_err(|error| Error::new(error.to_string()))?;
-    Ok(joined)
+    Encoding { format, style, ..Encoding::default() }.write_alone(value)
 }
 
 /// `text` as it must be to stand where `slot` stood, or after it.

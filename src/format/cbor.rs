@@ -1,12 +1,10 @@
 //! CBOR sequences (RFC 8742).
 
-use std::borrow::Cow;
-
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ciborium_ll::{Decoder, Encoder, Header, simple, tag};
 use num_bigint::{BigInt, Sign};
 
-use super::chunk::{Boundary, Framer, Want};
+use super::binary::{CUT_SHORT, ItemFramer, Keys, Outline, Token, Written, step, too_deep, write_bytes, write_text};
+use super::chunk::Framer;
 use super::interface::{Decoding, Format, Reading};
 use super::item::{Malformed, Step, utf8};
 use super::transcode::transcode;
@@ -15,9 +13,11 @@ use crate::value::{Builder, Error, Kind, MAX_DEPTH, Result, Value};
 
 /// Converting a longer bignum to or from decimal would take quadratic time.
 const MAX_BIGNUM_BYTES: usize = 4096;
-const CUT_SHORT: &str = "the item is cut short";
+const STRING_REFERENCE: u64 = 25;
+const STRING_NAMESPACE: u64 = 256;
 const INVALID: &str = "invalid CBOR";
 
+#[derive(Default)]
 pub struct Cbor;
 
 impl Format for Cbor {
@@ -34,11 +34,12 @@ impl Format for Cbor {
     }
 
     fn framer(&self, _: &Reading) -> Box<dyn Framer> {
-        Box::new(CborFramer::default())
+        Box::new(ItemFramer::<Cbor>::default())
     }
 
     fn decode(&self, decoding: Decoding) -> usize {
-        transcode(decoding, |bytes, builder, _| read(bytes, builder))
+        let mut keys = Keys::default();
+        transcode(decoding, |bytes, builder, _| read(bytes, builder, &mut keys))
     }
 
     fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
@@ -48,7 +49,7 @@ impl Format for Cbor {
 
 /// Whether `bytes` start with an array or a map, and go on with another if at all. Text never does by chance.
 pub(super) fn starts_with_collections(mut bytes: &[u8]) -> bool {
-    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default())) {
+    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default(), &mut Keys::default())) {
         (None, _) => true,
         (Some(0x80..=0xBF), Step { length: Some(length), outcome: Ok(()), .. }) => bytes.split_off(..length).is_some(),
         _ => false,
@@ -56,9 +57,26 @@ pub(super) fn starts_with_collections(mut bytes: &[u8]) -> bool {
 }
 
 /// Reads the header at `position`, and moves past it.
-#[inline]
+#[inline(always)]
 fn header(bytes: &[u8], position: &mut usize) -> Result<Header, &'static str> {
-    let mut decoder = Decoder::from(bytes.get(*position..).unwrap_or_default());
+    // Most headers are one byte, and going through the decoder for those would double the time of reading.
+    let first = *bytes.get(*position).ok_or(CUT_SHORT)?;
+    let argument = usize::from(first & 31);
+    let header = match first >> 5 {
+        _ if argument >= 24 => return long_header(bytes, position),
+        0 => Header::Positive(argument as u64),
+        3 => Header::Text(Some(argument)),
+        4 => Header::Array(Some(argument)),
+        5 => Header::Map(Some(argument)),
+        _ => return long_header(bytes, position),
+    };
+    *position += 1;
+    Ok(header)
+}
+
+#[inline(always)]
+fn long_header(bytes: &[u8], position: &mut usize) -> Result<Header, &'static str> {
+    let mut decoder = Decoder::from(&bytes[*position..]);
     match decoder.pull() {
         Ok(header) => {
             *position += decoder.offset();
@@ -69,103 +87,51 @@ fn header(bytes: &[u8], position: &mut usize) -> Result<Header, &'static str> {
     }
 }
 
-/// Passes over items without decoding them. It can stop anywhere and go on when there are more bytes.
-#[derive(Default)]
-struct CborFramer {
-    /// Past the end of the bytes while the contents of a string are awaited.
-    position: usize,
-    /// The items left in each open container, or `None` for one that ends with a break.
-    open: Vec<Option<usize>>,
-    is_complete: bool,
-    is_broken: bool,
-}
-
-impl CborFramer {
-    /// The end of the next top-level item.
-    fn next_end(&mut self, bytes: &[u8]) -> Result<usize, &'static str> {
-        while !self.is_complete {
-            let children = match header(bytes, &mut self.position)? {
-                Header::Tag(_) => continue,
-                Header::Break if self.open.pop() != Some(None) => return Err(INVALID),
-                Header::Bytes(Some(length)) | Header::Text(Some(length)) => {
-                    self.position = self.position.saturating_add(length);
-                    Some(0)
-                }
-                Header::Bytes(None) | Header::Text(None) => None,
-                Header::Array(length) => length,
-                Header::Map(length) => length.map(|length| length.saturating_mul(2)),
-                _ => Some(0),
-            };
-            if children != Some(0) {
-                self.open.push(children);
-                continue;
-            }
-            while let Some(Some(left)) = self.open.last_mut() {
-                *left -= 1;
-                if *left > 0 {
-                    break;
-                }
-                self.open.pop();
-            }
-            self.is_complete = self.open.is_empty();
-        }
-        if self.position > bytes.len() {
-            return Err(CUT_SHORT);
-        }
-        self.is_complete = false;
-        Ok(self.position)
+impl Outline for Cbor {
+    #[inline(always)]
+    fn token(bytes: &[u8], position: &mut usize) -> Result<Token, &'static str> {
+        Ok(match header(bytes, position)? {
+            Header::Tag(_) => Token::Opens(Some(1)),
+            Header::Break => Token::Break,
+            Header::Bytes(Some(length)) | Header::Text(Some(length)) => Token::Scalar(length),
+            Header::Bytes(None) | Header::Text(None) => Token::Opens(None),
+            Header::Array(length) => Token::Opens(length),
+            Header::Map(length) => Token::Opens(length.map(|length| length.saturating_mul(2))),
+            _ => Token::Scalar(0),
+        })
     }
 }
 
-impl Framer for CborFramer {
-    fn boundary(&mut self, pending: &[u8], want: Want) -> Option<Boundary> {
-        let mut length = 0;
-        while !self.is_broken && (length == 0 || want != Want::First) {
-            match self.next_end(pending) {
-                Ok(end) => length = end,
-                Err(CUT_SHORT) => break,
-                Err(_) => self.is_broken = true,
-            }
-        }
-        // There is no finding the next item after a broken one, so the rest is passed on as it comes.
-        length = if self.is_broken { pending.len() } else { length };
-        self.position = self.position.saturating_sub(length);
-        (length > 0).then(|| Boundary::at(length))
-    }
-
-    fn forget(&mut self, pending: &[u8]) -> usize {
-        let forgotten = self.position.min(pending.len());
-        self.position -= forgotten;
-        forgotten
-    }
+fn read(bytes: &[u8], builder: &mut Builder, keys: &mut Keys) -> Step {
+    let mut decoder = CborDecoder { bytes, position: 0, builder, keys, strings: None, repeated_bytes: 0 };
+    let outcome = decoder.item(0);
+    step::<Cbor>(bytes, decoder.position, outcome)
 }
 
-fn read(bytes: &[u8], builder: &mut Builder) -> Step {
-    let mut reader = Reader { bytes, position: 0, builder };
-    match reader.item(0) {
-        Ok(()) => Step::new(Some(reader.position), Ok(())),
-        Err(malformed) => Step::new(CborFramer::default().next_end(bytes).ok(), Err(malformed)),
-    }
-}
-
-struct Reader<'a> {
+struct CborDecoder<'a> {
     bytes: &'a [u8],
     position: usize,
     builder: &'a mut Builder,
+    keys: &'a mut Keys,
+    /// Inside the tag that starts a namespace: the strings that can be referred to, and whether each is text.
+    strings: Option<Vec<(&'a [u8], bool)>>,
+    /// How much the references have stood for.
+    repeated_bytes: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CborDecoder<'a> {
+    #[cold]
     fn fault(&self, cause: &str) -> Malformed {
         Malformed::new(cause, self.position)
     }
 
-    #[inline]
+    #[inline(always)]
     fn header(&mut self) -> Result<Header, Malformed> {
         header(self.bytes, &mut self.position).map_err(|cause| self.fault(cause))
     }
 
     /// Whether a container has another child, counting down `left` or else looking for the break.
-    #[inline]
+    #[inline(always)]
     fn has_more(&mut self, left: &mut Option<usize>) -> bool {
         match left {
             Some(left) => left.checked_sub(1).map(|fewer| *left = fewer).is_some(),
@@ -177,38 +143,74 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
-    fn contents(&mut self, length: Option<usize>, is_text: bool) -> Result<Cow<'a, [u8]>, Malformed> {
-        if let Some(length) = length {
-            let contents = self.bytes[self.position..].get(..length).ok_or_else(|| self.fault(CUT_SHORT))?;
-            self.position += length;
-            return Ok(contents.into());
+    #[inline(always)]
+    fn take(&mut self, length: usize) -> Result<&'a [u8], Malformed> {
+        let contents = self.bytes[self.position..].get(..length).ok_or_else(|| self.fault(CUT_SHORT))?;
+        self.position += length;
+        Ok(contents)
+    }
+
+    /// The contents of a string of known length, which is numbered if a reference to it would be shorter.
+    #[inline(always)]
+    fn string(&mut self, length: usize, is_text: bool) -> Result<&'a [u8], Malformed> {
+        let contents = self.take(length)?;
+        if let Some(strings) = &mut self.strings {
+            let reference_length = match strings.len() {
+                0..24 => 3,
+                24..256 => 4,
+                256..65536 => 5,
+                _ => 7,
+            };
+            strings.extend((length >= reference_length).then_some((contents, is_text)));
         }
+        Ok(contents)
+    }
+
+    fn joined(&mut self, is_text: bool) -> Result<Vec<u8>, Malformed> {
         let mut joined = Vec::new();
         while self.has_more(&mut None) {
             match (self.header()?, is_text) {
-                (Header::Text(length @ Some(_)), true) | (Header::Bytes(length @ Some(_)), false) => {
-                    joined.extend(&*self.contents(length, is_text)?)
+                (Header::Text(Some(length)), true) | (Header::Bytes(Some(length)), false) => {
+                    joined.extend(self.take(length)?)
                 }
                 _ => return Err(self.fault(INVALID)),
             }
         }
-        Ok(joined.into())
+        Ok(joined)
     }
 
-    #[inline]
-    fn text(&mut self, length: Option<usize>, write: fn(&mut Builder, &str)) -> Result<(), Malformed> {
+    #[inline(always)]
+    fn text(&mut self, length: usize) -> Result<(), Malformed> {
         let start = self.position;
-        let contents = self.contents(length, true)?;
-        write(self.builder, utf8(&contents).map_err(|fault| Malformed { position: Some(start), ..fault })?);
+        self.string(length, true)?;
+        write_text(self.bytes, start, length, self.builder)
+    }
+
+    fn other_string(&mut self, contents: &[u8], is_text: bool, tag: Option<u64>) -> Result<(), Malformed> {
+        let magnitude = || BigInt::from_bytes_be(Sign::Plus, contents);
+        match tag {
+            _ if is_text => self.builder.string(utf8(contents).map_err(|fault| self.fault(&fault.cause))?),
+            Some(tag::BIGPOS | tag::BIGNEG) if contents.len() > MAX_BIGNUM_BYTES => {
+                return Err(self.fault(&format!("the bignum is longer than the limit of {MAX_BIGNUM_BYTES} bytes")));
+            }
+            Some(tag::BIGPOS) => self.builder.json(magnitude().to_string()),
+            Some(tag::BIGNEG) => self.builder.json((!magnitude()).to_string()),
+            _ => write_bytes(contents, self.builder),
+        }
         Ok(())
     }
 
+    #[inline(always)]
     fn item(&mut self, depth: usize) -> Result<(), Malformed> {
-        let (mut header, mut last_tag) = (self.header()?, None);
-        while let Header::Tag(number) = header {
-            (header, last_tag) = (self.header()?, Some(number));
+        match self.header()? {
+            Header::Positive(number) => Ok(self.builder.integer(number)),
+            Header::Text(Some(length)) => self.text(length),
+            header => self.rest_of_item(header, None, depth),
         }
+    }
+
+    /// `tag` is the one right before `header`.
+    fn rest_of_item(&mut self, header: Header, tag: Option<u64>, depth: usize) -> Result<(), Malformed> {
         match header {
             Header::Positive(number) => self.builder.integer(number),
             Header::Negative(number) => self.builder.integer(-1 - i128::from(number)),
@@ -216,49 +218,64 @@ impl<'a> Reader<'a> {
             Header::Simple(simple::FALSE) => self.builder.json("false"),
             Header::Simple(simple::TRUE) => self.builder.json("true"),
             Header::Simple(_) => self.builder.json("null"),
-            Header::Text(length) => self.text(length, Builder::string)?,
-            Header::Bytes(length) => match (self.contents(length, false)?, last_tag) {
-                (bytes, Some(tag::BIGPOS | tag::BIGNEG)) if bytes.len() > MAX_BIGNUM_BYTES => {
-                    return Err(self.fault(&format!("the bignum is longer than the limit of {MAX_BIGNUM_BYTES} bytes")));
-                }
-                (bytes, Some(tag::BIGPOS)) => self.builder.json(BigInt::from_bytes_be(Sign::Plus, &bytes).to_string()),
-                (bytes, Some(tag::BIGNEG)) => {
-                    self.builder.json((!BigInt::from_bytes_be(Sign::Plus, &bytes)).to_string())
-                }
-                (bytes, _) => self.builder.string(&BASE64_URL_SAFE_NO_PAD.encode(bytes)),
-            },
-            Header::Array(_) | Header::Map(_) if depth == MAX_DEPTH => {
-                return Err(self.fault(&format!("nesting is deeper than the limit of {MAX_DEPTH}")));
+            Header::Text(Some(length)) => self.text(length)?,
+            Header::Bytes(Some(length)) => {
+                self.string(length, false).and_then(|bytes| self.other_string(bytes, false, tag))?
             }
-            Header::Array(mut left) | Header::Map(mut left) => {
-                let is_map = matches!(header, Header::Map(_));
-                self.builder.open(if is_map { b'{' } else { b'[' });
+            Header::Text(None) | Header::Bytes(None) => {
+                let is_text = header == Header::Text(None);
+                self.joined(is_text).and_then(|joined| self.other_string(&joined, is_text, tag))?
+            }
+            Header::Array(_) | Header::Map(_) if depth == MAX_DEPTH => return Err(too_deep(self.position)),
+            Header::Array(mut left) => {
+                self.builder.open(b'[');
                 while self.has_more(&mut left) {
-                    if is_map {
-                        self.key(depth + 1)?;
-                    }
                     self.item(depth + 1)?;
                 }
-                self.builder.close(if is_map { b'}' } else { b']' });
+                self.builder.close(b']');
             }
-            Header::Break | Header::Tag(_) => return Err(self.fault(INVALID)),
+            Header::Map(mut left) => {
+                let mut map = self.keys.open(self.builder);
+                while self.has_more(&mut left) {
+                    let (position, start) = (self.position, self.builder.position());
+                    self.item(depth + 1)?;
+                    self.keys.add(&mut map, start, self.bytes[position] >> 5 == 3, position, self.builder)?;
+                    self.item(depth + 1)?;
+                }
+                self.keys.close(map, self.builder)?;
+            }
+            Header::Tag(_) => self.tagged(header, depth)?,
+            Header::Break => return Err(self.fault(INVALID)),
         }
         Ok(())
     }
 
-    fn key(&mut self, depth: usize) -> Result<(), Malformed> {
-        let (position, start) = (self.position, self.builder.position());
-        if let Header::Text(length) = self.header()? {
-            return self.text(length, Builder::key);
+    #[inline(never)]
+    fn tagged(&mut self, mut header: Header, depth: usize) -> Result<(), Malformed> {
+        let (mut tags, mut outer_strings) = ([None; 2], None);
+        while let Header::Tag(number) = header {
+            if number == STRING_NAMESPACE {
+                outer_strings = outer_strings.or(Some(self.strings.replace(Vec::new())));
+            }
+            (header, tags) = (self.header()?, [tags[1], Some(number)]);
         }
-        self.position = position;
-        self.item(depth)?;
-        let key = Value::parse(&self.builder.text()[start..self.builder.position() - 1])
-            .ok()
-            .filter(|key| !key.is_container());
-        let key = key.ok_or_else(|| Malformed::new("a key must be a scalar, not a collection", position))?;
-        self.builder.truncate(start);
-        self.builder.key(&key.as_str().unwrap_or_else(|| key.to_string().into()));
+        match (tags, header) {
+            ([tag, Some(STRING_REFERENCE)], Header::Positive(number)) => {
+                let known = self.strings.as_ref().and_then(|strings| strings.get(usize::try_from(number).ok()?));
+                let &(contents, is_text) =
+                    known.ok_or_else(|| self.fault("the string reference (tag 25) refers to no string"))?;
+                self.repeated_bytes += contents.len();
+                if self.repeated_bytes > (1 << 20) + 100 * self.position {
+                    return Err(self.fault(
+                        "string references stand for more than the limit of 1 MB plus 100 times the item's size",
+                    ));
+                }
+                self.other_string(contents, is_text, tag)?
+            }
+            ([_, Some(STRING_REFERENCE)], _) => return Err(self.fault("a string reference (tag 25) must be a number")),
+            ([_, tag], _) => self.rest_of_item(header, tag, depth)?,
+        }
+        outer_strings.into_iter().for_each(|outer| self.strings = outer);
         Ok(())
     }
 }
@@ -290,29 +307,20 @@ fn write(value: &Value, writer: &mut Writer) -> Result<()> {
     Ok(())
 }
 
-/// A number is an integer if JSON would print it as one.
 fn write_number(value: &Value, writer: &mut Writer) -> Result<()> {
-    let integer = match value.as_number().and_then(|number| number.to_wide()) {
-        Some(exact) => {
+    let integer = match Written::of(value, writer)? {
+        Written::Integer(exact) => {
             return push(u64::try_from(exact).map_or(Header::Negative(!exact as u64), Header::Positive), writer);
         }
-        None => value.to_string(),
+        Written::Float(float) => return push(Header::Float(float), writer),
+        Written::Digits(digits) => digits,
     };
-    let float = value.as_f64().unwrap_or_default();
-    if integer.contains(['.', 'e', 'E', 'n']) || integer == "-0" {
-        let is_lost = float.is_infinite() && !matches!(value, Value::Float(_));
-        return if is_lost {
-            Err(writer.cannot_hold("a number beyond the range of a double"))
-        } else {
-            push(Header::Float(float), writer)
-        };
-    }
     let integer = Some(integer)
         .filter(|digits| digits.len() <= 2 * MAX_BIGNUM_BYTES)
         .and_then(|digits| digits.parse::<BigInt>().ok());
     let integer = integer
         .ok_or_else(|| writer.cannot_hold(&format!("an integer of more than {} digits", 2 * MAX_BIGNUM_BYTES)))?;
-    let (is_negative, magnitude) = if float < 0.0 { (true, !integer) } else { (false, integer) };
+    let (is_negative, magnitude) = if integer.sign() == Sign::Minus { (true, !integer) } else { (false, integer) };
     if let Ok(small) = u64::try_from(&magnitude) {
         return push(if is_negative { Header::Negative(small) } else { Header::Positive(small) }, writer);
     }

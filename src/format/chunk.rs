@@ -11,6 +11,8 @@ pub struct Chunk {
     pub length: usize,
     pub kind: ChunkKind,
     pub starts_input: bool,
+    /// The [`Framer::layout`] of its input, unless the chunk holds the text that says it.
+    pub layout: Option<Arc<str>>,
     pub starts_mid_line: bool,
     pub ends_mid_line: bool,
 }
@@ -107,6 +109,11 @@ pub trait Framer: Send {
     /// What the last bytes of the input are.
     fn finish(&mut self, _pending: &[u8]) -> ChunkKind {
         ChunkKind::Messages
+    }
+
+    /// What the start of the input says about reading the rest, as JSON. It is asked once, at the first boundary.
+    fn layout(&self) -> Option<Arc<str>> {
+        None
     }
 }
 

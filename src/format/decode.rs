@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::chunk::{Chunk, ChunkKind};
 use super::interface::{Decoding, Format, Reading};
-use super::item::{Content, Item, Malformed, Warning, count_lines};
+use super::item::{Content, Item, Malformed, Warning, WarningFilter, count_lines};
 use super::recovery::Recovery;
+use super::{JSON, jsonc};
 use crate::value::fault::line_and_column;
 use crate::value::{Document, Value};
 
@@ -80,6 +81,9 @@ pub fn decode(
         }
         None => format.decode(Decoding { format, reading, chunk, recovery, document: &mut document, items, warnings }),
     };
+    if format == JSON {
+        jsonc::recommend(&mut decoded.items);
+    }
     decoded.is_in_place = had_buffer && chunk.buffer.is_empty();
     decoded.document = Rc::new(document);
     if chunk.length > reading.max_message_size {
@@ -109,18 +113,30 @@ fn archive_at_start(chunk: &Chunk) -> Option<Malformed> {
 
 /// Every message of a small file, or the line and cause of its first fault.
 pub fn decode_all(format: &'static dyn Format, bytes: Vec<u8>) -> Result<(Vec<Value>, Vec<Warning>), (usize, String)> {
+    decode_all_with(format, &Reading::default(), bytes)
+}
+
+pub fn decode_all_with(
+    format: &'static dyn Format,
+    reading: &Reading,
+    bytes: Vec<u8>,
+) -> Result<(Vec<Value>, Vec<Warning>), (usize, String)> {
     let (mut chunk, mut decoded) =
-        (Chunk { length: bytes.len(), buffer: bytes, ..Chunk::default() }, Decoded::default());
-    decode(format, &Reading::default(), &mut chunk, &mut Recovery::default(), &mut decoded);
+        (Chunk { length: bytes.len(), buffer: bytes, starts_input: true, ..Chunk::default() }, Decoded::default());
+    decode(format, reading, &mut chunk, &mut Recovery::default(), &mut decoded);
     let message = |item: &Item| match &item.content {
         Content::Message(node) => Some(Ok(decoded.document.value(*node))),
         Content::Malformed(fault) => {
             let (line, _) = decoded.locate(&chunk, item, fault.position.unwrap_or(item.range.start));
-            Some(Err((line + 1, fault.cause.clone())))
+            let hint = fault.hint.filter(|_| format != JSON).map(|hint| format!("; {hint}"));
+            Some(Err((line + 1, fault.cause.clone() + &hint.unwrap_or_default())))
         }
         Content::Remainder | Content::Unparsed => None,
     };
-    Ok((decoded.items.iter().filter_map(message).collect::<Result<_, _>>()?, decoded.warnings))
+    let (messages, mut filter) =
+        (decoded.items.iter().filter_map(message).collect::<Result<_, _>>()?, WarningFilter::default());
+    decoded.warnings.retain(|warning| filter.is_news(warning));
+    Ok((messages, decoded.warnings))
 }
 
 /// A document that streams, or would if it were larger, counts by element.

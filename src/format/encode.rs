@@ -1,7 +1,8 @@
 //! From a result to its bytes, in any format.
 
 use super::JSON;
-use super::interface::Format;
+use super::interface::{Format, JoinError, Joiner};
+use super::options::FormatOptions;
 use super::writer::Writer;
 use crate::value::print::{self, Style};
 use crate::value::{Error, Result, Value};
@@ -10,6 +11,7 @@ use crate::value::{Error, Result, Value};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Encoding {
     pub format: &'static dyn Format,
+    pub options: &'static FormatOptions,
     pub style: Style,
     /// Whether a string result is written as its text.
     pub raw: bool,
@@ -19,7 +21,13 @@ pub struct Encoding {
 
 impl Default for Encoding {
     fn default() -> Encoding {
-        Encoding { format: JSON, style: Style::default(), raw: false, terminator: Some(b'\n') }
+        Encoding {
+            format: JSON,
+            options: FormatOptions::USUAL,
+            style: Style::default(),
+            raw: false,
+            terminator: Some(b'\n'),
+        }
     }
 }
 
@@ -42,18 +50,39 @@ impl Encoding {
 
     #[inline]
     pub fn writer<'a>(&self, output: &'a mut Vec<u8>) -> Writer<'a> {
-        let (room, name) = (print::room(output), self.format.name());
-        Writer { output, path: Vec::new(), style: self.style, terminator: self.terminator, name, room }
+        let (room, name, Encoding { options, style, terminator, .. }) =
+            (print::room(output), self.format.name(), *self);
+        Writer { output, path: Vec::new(), options, style, terminator, name, room }
+    }
+
+    /// All the output of a run that has only this result.
+    pub fn write_alone(&self, value: &Value) -> Result<Vec<u8>> {
+        let (mut encoded, mut joined) = (Vec::new(), Vec::new());
+        self.write(value, &mut encoded)?;
+        let Some(mut joiner) = self.joiner() else { return Ok(encoded) };
+        let refuse = |error| match error {
+            JoinError::Misfit(cause) | JoinError::Unmet(cause) => Error::new(cause),
+            JoinError::TemporaryFile(error) => Error::new(format!("cannot write a temporary file: {error}")),
+        };
+        joiner.join(&encoded, &mut joined).map_err(refuse)?;
+        while joiner.release(&mut joined).map_err(refuse)? {}
+        Ok(joined)
+    }
+
+    pub fn joiner(&self) -> Option<Box<dyn Joiner>> {
+        self.format.joiner(self.options)
+    }
+
+    pub fn holds_one_document(&self) -> bool {
+        self.format.holds_one_document(self.options)
     }
 
     /// The error for a result that would be a second document, where the format holds only one.
     pub fn refuse_second(&self, value: &Value) -> Result<()> {
-        if !self.format.holds_one_document() || (self.raw && value.as_bytes().is_some()) {
+        if !self.holds_one_document() || (self.raw && value.as_bytes().is_some()) {
             return Ok(());
         }
-        let name = self.format.name().to_uppercase();
-        Err(Error::new(format!(
-            "{name} holds only one document, and this is a second result (gather them into one with -s)"
-        )))
+        let (name, advice) = (self.format.name().to_uppercase(), self.format.advice_on_several());
+        Err(Error::new(format!("{name} holds only one document, and this is a second result ({advice})")))
     }
 }

@@ -1,11 +1,13 @@
 //! The trait that each format implements, and what its methods are given.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::chunk::{Bulk, Chunk, Framer, WholeInput};
 use super::item::{Item, Warning};
+use super::options::FormatOptions;
 use super::recovery::Recovery;
 use super::writer::Writer;
 use crate::value::{Builder, Document, Result, Value};
@@ -16,6 +18,20 @@ pub trait Format: Sync {
 
     /// In lower case, without the dot.
     fn extensions(&self) -> &'static [&'static str];
+
+    /// Whether a file is in this format though its extension says JSON. `name` is in lower case.
+    fn claims(&self, _name: &str, _path: &Path) -> bool {
+        false
+    }
+
+    fn is_readable(&self) -> bool {
+        true
+    }
+
+    /// For a format whose text may start by naming its own encoding: the label, if `start` holds one.
+    fn declared_encoding(&self) -> Option<FindLabel> {
+        None
+    }
 
     /// A binary format has no byte order mark, and counts items where the others count lines.
     fn is_binary(&self) -> bool {
@@ -39,12 +55,17 @@ pub trait Format: Sync {
     fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()>;
 
     /// Whether a second result must fail.
-    fn holds_one_document(&self) -> bool {
+    fn holds_one_document(&self, _: &FormatOptions) -> bool {
         false
     }
 
+    /// What to do about that.
+    fn advice_on_several(&self) -> &'static str {
+        "gather them into one with -s"
+    }
+
     /// For a format in which a result's bytes depend on the other results.
-    fn joiner(&self) -> Option<Box<dyn Joiner>> {
+    fn joiner(&self, _: &'static FormatOptions) -> Option<Box<dyn Joiner>> {
         None
     }
 
@@ -58,6 +79,8 @@ pub trait Format: Sync {
         0
     }
 }
+
+pub type FindLabel = fn(start: &[u8]) -> Option<&[u8]>;
 
 impl PartialEq for dyn Format {
     fn eq(&self, other: &Self) -> bool {
@@ -73,11 +96,33 @@ impl fmt::Debug for dyn Format {
 
 /// Gets what [`Format::encode`] made of each result, in the order of the output, and gives the final bytes.
 pub trait Joiner: Send {
-    fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> io::Result<()>;
+    fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> Result<Joined, JoinError>;
 
-    /// Writes whatever had to wait for the last result.
-    fn finish(&mut self, _output: &mut dyn Write) -> io::Result<()> {
-        Ok(())
+    /// After the last result: writes the next of those that waited, or returns false and writes what ends the output.
+    fn release(&mut self, _output: &mut Vec<u8>) -> Result<bool, JoinError> {
+        Ok(false)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Joined {
+    Written,
+    /// Until [`Joiner::release`].
+    Waiting,
+}
+
+#[derive(Debug)]
+pub enum JoinError {
+    /// This result cannot stand beside the earlier ones.
+    Misfit(String),
+    /// The results, all of which have been written, are not what the options promised.
+    Unmet(String),
+    TemporaryFile(io::Error),
+}
+
+impl From<io::Error> for JoinError {
+    fn from(error: io::Error) -> JoinError {
+        JoinError::TemporaryFile(error)
     }
 }
 
@@ -124,6 +169,9 @@ pub struct Reading {
     pub choose_bulk: Option<ChooseBulk>,
     /// Whether to record how YAML wrote its scalars, for writing YAML again.
     pub keeps_spelling: bool,
+    /// A reader notes more than the value where this format could otherwise not write it back as it was.
+    pub output_format: Option<&'static dyn Format>,
+    pub options: &'static FormatOptions,
     pub keeps_line_ends: bool,
     pub transcoder: Option<Transcoder>,
 }
@@ -135,6 +183,8 @@ impl Default for Reading {
             on_malformed: OnMalformed::default(),
             choose_bulk: None,
             keeps_spelling: false,
+            output_format: None,
+            options: FormatOptions::USUAL,
             keeps_line_ends: false,
             transcoder: None,
         }

@@ -39,6 +39,11 @@ impl Malformed {
         Malformed { cause: cause.to_string(), position: Some(position), ..Malformed::default() }
     }
 
+    /// The same fault in a text that has `offset` more bytes before it.
+    pub fn after(self, offset: usize) -> Malformed {
+        Malformed { position: self.position.map(|position| offset + position), ..self }
+    }
+
     pub fn whole(cause: String) -> Malformed {
         Malformed { cause, ..Malformed::default() }
     }
@@ -63,6 +68,30 @@ pub struct Warning {
     /// The data that it is about.
     pub subject: Option<String>,
     pub line: usize,
+    /// Set if it is one of two findings, in chunks that may be far apart, that earn the warning only together.
+    pub half: Option<bool>,
+}
+
+impl Warning {
+    pub fn new(text: &'static str, subject: Option<String>, line: usize) -> Warning {
+        Warning { text, subject, line, half: None }
+    }
+}
+
+/// Picks the warnings to report from all that are found, in input order.
+#[derive(Default)]
+pub struct WarningFilter {
+    seen: foldhash::HashSet<(&'static str, Option<(bool, Option<String>)>)>,
+}
+
+impl WarningFilter {
+    pub fn is_news(&mut self, Warning { text, subject, half, .. }: &Warning) -> bool {
+        let key = |half: bool| (*text, Some((half, subject.clone())));
+        match *half {
+            Some(half) => self.seen.insert(key(half)) && self.seen.contains(&key(!half)),
+            None => self.seen.insert((text, None)),
+        }
+    }
 }
 
 pub fn count_lines(text: &[u8]) -> usize {

@@ -5,7 +5,7 @@ use memchr::{memchr, memrchr};
 
 use super::chunk::{Boundary, Framer, Want};
 use super::interface::{Decoding, Format, OnMalformed, Reading};
-use super::item::{Content, Item, Malformed, utf8};
+use super::item::{Content, Item, utf8};
 use super::writer::Writer;
 use crate::value::{Result, Value, print};
 
@@ -35,7 +35,7 @@ impl Format for Text {
             let content = match utf8(bare.filter(|_| !reading.keeps_line_ends).unwrap_or(whole)).map(str::len) {
                 Ok(length) => Content::Message(document.add_text(start..start + length)),
                 Err(_) if reading.on_malformed != OnMalformed::Fail => Content::Unparsed,
-                Err(fault) => Malformed { position: fault.position.map(|position| start + position), ..fault }.into(),
+                Err(fault) => fault.after(start).into(),
             };
             start = range.end;
             items.push(Item { range, line: items.len(), content });

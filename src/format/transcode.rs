@@ -12,7 +12,7 @@ pub(super) fn transcode(
     let (text, mut builder) = (&chunk.buffer[..chunk.length], Builder::new(document.unload()));
     let (mut start, mut line, mut value_starts) = (0, 0, Vec::new());
     // Empty text is read too, since an empty TOML file is still a table.
-    while start < text.len() || (text.is_empty() && !format.is_binary()) {
+    while start < text.len() || text.is_empty() {
         let (rest, value_start, known_warnings) = (&text[start..], builder.position(), warnings.len());
         let Step { length, lead, mut outcome } = read(rest, &mut builder, warnings);
         if text.is_empty() && builder.position() == value_start {
@@ -37,11 +37,10 @@ pub(super) fn transcode(
             }
             Err(malformed) => {
                 builder.truncate(value_start);
-                let position = malformed.position.map(|position| start + position);
                 // A fault that takes the rest of the input with it is never skipped quietly.
                 let content = match reading.on_malformed == OnMalformed::Skip && length.is_some() {
                     true => Content::Unparsed,
-                    false => Malformed { position, is_open: length.is_none(), ..malformed }.into(),
+                    false => Malformed { is_open: length.is_none(), ..malformed.after(start) }.into(),
                 };
                 items.push(Item { range: range.clone(), line, content });
             }

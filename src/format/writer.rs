@@ -1,5 +1,6 @@
 //! The output of one result, as a format's writer sees it.
 
+use super::options::FormatOptions;
 use crate::value::print::{self, Style};
 use crate::value::{Error, Kind, Members, Result, Value, path};
 
@@ -7,6 +8,7 @@ use crate::value::{Error, Kind, Members, Result, Value, path};
 pub struct Writer<'a> {
     pub output: &'a mut Vec<u8>,
     pub path: Vec<Value>,
+    pub options: &'static FormatOptions,
     pub(super) style: Style,
     pub(super) terminator: Option<u8>,
     /// The name of the format.

@@ -121,7 +121,7 @@ impl Edits {
             return self.splice(slot, placement, Some(&slot.original), result, transaction);
         }
         let format = slot.original.format;
-        let is_refused = format.holds_one_document() && !transaction.is_first();
+        let is_refused = format.holds_one_document(format::FormatOptions::USUAL) && !transaction.is_first();
         let text = (!is_refused).then(|| self.editor.borrow_mut().printed(&slot.original, result)).flatten();
         let Some(text) = text else { return chain.push(result, transaction) };
         let text = match slot.margins {

@@ -18,6 +18,8 @@ pub struct Members {
 pub struct Member<'a> {
     pub source: &'a [u8],
     pub format: &'a [u8],
+    /// Empty if its input has none.
+    pub layout: &'a [u8],
     pub line: usize,
     pub text: &'a [u8],
 }
@@ -42,6 +44,7 @@ impl Members {
             self.kept.get_or_insert_default().push_with(Mark::Truthy, |record| {
                 put_field(origin.source.name.as_bytes(), record);
                 put_field(origin.source.format.name().as_bytes(), record);
+                put_field(origin.source.layout.as_deref().unwrap_or_default().as_bytes(), record);
                 put_number(origin.line, record);
                 record.extend_from_slice(text);
             })?;
@@ -64,8 +67,8 @@ impl Members {
         kept.for_each_block(|block| {
             for position in 0..block.count() {
                 let mut record = block.get(position);
-                let (source, format) = (take_field(&mut record), take_field(&mut record));
-                visit(Member { source, format, line: take_number(&mut record), text: record })?;
+                let [source, format, layout] = [(); 3].map(|()| take_field(&mut record));
+                visit(Member { source, format, layout, line: take_number(&mut record), text: record })?;
             }
             Ok(true)
         })

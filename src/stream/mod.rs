@@ -69,12 +69,14 @@ pub fn run(
     let is_sequential = settings.null_input || settings.trace || list.iter().any(Stage::is_sequential);
     let route = if is_sequential { Route::Pulled(Arc::new(Demand::WHOLE)) } else { Route::Messages };
     let output_format = settings.encoding.as_ref().map(|encoding| encoding.format);
-    let may_stream =
-        !is_sequential && !settings.edits_files() && !output_format.is_some_and(|format| format.holds_one_document());
+    let may_stream = !is_sequential
+        && !settings.edits_files()
+        && !settings.encoding.is_some_and(|encoding| encoding.holds_one_document());
     if let Some(keys) = list.first().filter(|_| may_stream).and_then(Stage::streamed_path) {
         settings.reading.choose_bulk = Some(Arc::new(move |_| Some(Bulk { keys: keys.clone(), is_object: false })));
     }
     settings.reading.keeps_spelling = output_format == Some(format::YAML) || settings.edits_files();
+    settings.reading.output_format = output_format;
     let settings = Arc::new(settings);
     let sink = Arc::new(Mutex::new(Sink::new(list.len(), &settings, output, reporter)));
     let shared = Arc::new_cyclic(|shared: &Weak<Shared>| {

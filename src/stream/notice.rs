@@ -4,14 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::format::{Format, Warning};
+use crate::format::{Characters, Format, Warning};
 use crate::stage::Counts;
 
 #[derive(Debug, Default)]
 pub struct Source {
     pub name: String,
     pub format: &'static dyn Format,
-    pub is_utf16: bool,
+    pub characters: Characters,
+    /// What its start says about reading the rest, as JSON: the header of CSV.
+    pub layout: Option<Arc<str>>,
     /// Not zero only for a message that is replayed from rejects.
     pub lines_before: usize,
 }

@@ -153,8 +153,8 @@ impl<'a> Parsed<'a> {
     }
 
     fn rejection(&self, item: &Item, Malformed { cause, position, hint, is_open }: &Malformed) -> Rejection {
-        let text =
-            if self.job.source.is_utf16 { cause.replace("invalid UTF-8", "invalid UTF-16") } else { cause.clone() };
+        let encoding = self.job.source.characters.encoding.name().trim_end_matches("LE").trim_end_matches("BE");
+        let text = cause.replace("invalid UTF-8", &format!("invalid {encoding}"));
         let mut failure = Failure {
             origin: self.origin(item),
             redacted: text.clone(),

@@ -58,6 +58,32 @@ impl Builder {
         self.text.push(b',');
     }
 
+    /// Writes the first `length` bytes of `source` as a string if they are ASCII that needs no escape, and says
+    /// whether they are. It looks at a whole block at once, and so takes only short text with more bytes after it.
+    #[inline(always)]
+    pub fn try_short_string(&mut self, source: &[u8], length: usize) -> bool {
+        let Some(block) = source.first_chunk::<32>().filter(|_| length <= 32) else { return false };
+        let mut is_special = false;
+        for (position, &byte) in block.iter().enumerate() {
+            let needs_care = (byte.wrapping_sub(b' ') >= 0x5F) | (byte == b'"') | (byte == b'\\');
+            is_special |= needs_care & ((position as u8) < length as u8);
+        }
+        if !is_special {
+            let (end, mut quoted) = (self.text.len() + length + 3, [b'"'; 35]);
+            quoted[1..33].copy_from_slice(block);
+            self.text.extend_from_slice(&quoted);
+            self.text.truncate(end);
+            self.text[end - 2..end].copy_from_slice(b"\",");
+        }
+        !is_special
+    }
+
+    /// Makes a key of the string that was written last.
+    #[inline(always)]
+    pub fn turn_into_key(&mut self) {
+        self.text.last_mut().into_iter().for_each(|comma| *comma = b':');
+    }
+
     #[inline]
     pub fn key(&mut self, name: &str) {
         write_quoted(name.as_bytes(), &mut self.text);

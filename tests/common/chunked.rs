@@ -1,6 +1,6 @@
 //! A format that is cut into chunks of any size, so that small inputs meet every boundary.
 
-use jstage::format::{Decoding, Format, Framer, Reading, Writer};
+use jstage::format::{Decoding, FindLabel, Format, Framer, Reading, Writer};
 use jstage::stream::InputFormat;
 use jstage::value::{Result, Value};
 
@@ -21,6 +21,10 @@ impl Format for Chunked {
 
     fn is_binary(&self) -> bool {
         self.0.is_binary()
+    }
+
+    fn declared_encoding(&self) -> Option<FindLabel> {
+        self.0.declared_encoding()
     }
 
     fn chunk_size(&self) -> usize {

@@ -112,7 +112,8 @@ fn paths(bytes: &[u8]) {
     run(&of_program(Mode::Project, bytes), MESSAGE, None);
     let place = Some(String::from_utf8_lossy(bytes).into_owned());
     let recipe = Recipe { at: place, ..Recipe::new(Mode::Filter, "true".into()) };
-    run(&Pipeline::of_recipe(recipe, &Request { target: Some(Target::Azure), ..Request::default() }), MESSAGE, None);
+    let request = Request { target: Some(Target::Azure), ..Request::default() };
+    run(&Arc::new(Pipeline::of_recipe(recipe, &request)), MESSAGE, None);
 }
 
 fn nspl(bytes: &[u8]) {

@@ -5,6 +5,7 @@ pub mod tree;
 pub mod write;
 
 use super::interface::{Decoding, Format};
+use super::options::FormatOptions;
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Result, Value};
@@ -28,7 +29,7 @@ impl Format for Toml {
         write::write(value, writer)
     }
 
-    fn holds_one_document(&self) -> bool {
+    fn holds_one_document(&self, _: &FormatOptions) -> bool {
         true
     }
 

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use memchr::memrchr_iter;
 
 use crate::format::chunk::{Boundary, Framer, Want};
-use crate::format::interface::Joiner;
+use crate::format::interface::{JoinError, Joined, Joiner};
 use crate::format::item::BYTE_ORDER_MARK;
 
 /// Files that were saved with a byte order mark and then joined have one before a marker.
@@ -106,12 +106,12 @@ pub struct YamlJoiner {
 }
 
 impl Joiner for YamlJoiner {
-    fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> std::io::Result<()> {
+    fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> Result<Joined, JoinError> {
         let document = encoded.strip_prefix(&[DOCUMENT_START]);
         if std::mem::replace(&mut self.has_written, true) && document.is_some() {
             output.extend_from_slice(b"---\n");
         }
         output.extend_from_slice(document.unwrap_or(encoded));
-        Ok(())
+        Ok(Joined::Written)
     }
 }

@@ -12,6 +12,7 @@ use saphyr_parser::Event;
 
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Joiner, Reading};
+use super::options::FormatOptions;
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Result, Value};
@@ -42,7 +43,7 @@ impl Format for Yaml {
         write::write(value, writer)
     }
 
-    fn joiner(&self) -> Option<Box<dyn Joiner>> {
+    fn joiner(&self, _: &'static FormatOptions) -> Option<Box<dyn Joiner>> {
         Some(Box::new(documents::YamlJoiner::default()))
     }
 

@@ -156,7 +156,7 @@ impl Reader<'_> {
 
     fn warn(&mut self, text: &'static str, subject: Option<&str>) {
         if self.warnings.iter().all(|warning| warning.text != text) {
-            self.warnings.push(Warning { text, subject: subject.map(String::from), line: self.line });
+            self.warnings.push(Warning::new(text, subject.map(String::from), self.line));
         }
     }
 

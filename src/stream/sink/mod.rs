@@ -17,6 +17,7 @@ use super::outcome::{Event, Outcome, Rejection};
 use super::records::{Mark, Records};
 use super::settings::Settings;
 use super::spool::temporary_file_trouble;
+use crate::format::{Encoding, JoinError, WarningFilter};
 use crate::stage::Counts;
 
 pub struct Sink {
@@ -27,7 +28,8 @@ pub struct Sink {
     rejects: Option<Rejects>,
     /// Takes the results in place of the output, under `-i` and `--diff`.
     rewrite: Option<Rewrite>,
-    /// Warnings and troubles are said once each.
+    warnings: WarningFilter,
+    /// Troubles are said once each.
     said: Vec<String>,
     /// The results that have been given to the output.
     accepted: u64,
@@ -46,10 +48,11 @@ impl Sink {
     ) -> Sink {
         let mut sink = Sink {
             settings: settings.clone(),
-            output: Output::new(output, settings.encoding.as_ref().and_then(|encoding| encoding.format.joiner())),
+            output: Output::new(output, settings.encoding.as_ref().and_then(Encoding::joiner)),
             reporter: Some(reporter),
             rejects: None,
             rewrite: Rewrite::new(settings),
+            warnings: WarningFilter::default(),
             said: Vec::new(),
             accepted: 0,
             totals: Totals { stages: vec![Counts::default(); stages], ..Totals::default() },
@@ -83,6 +86,16 @@ impl Sink {
     }
 
     fn check_output(&mut self, written: io::Result<()>) {
+        match self.output.join_error.take() {
+            Some(JoinError::Misfit(reason)) => {
+                self.totals.failed += 1;
+                self.stop();
+                self.notify(Notice::Trouble(&format!("{reason}; the run stops at the result with the second")));
+            }
+            Some(JoinError::Unmet(reason)) => self.give_up(&reason),
+            Some(JoinError::TemporaryFile(error)) => self.give_up(&temporary_file_trouble(error)),
+            None => {}
+        }
         match written {
             Ok(()) => {}
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -179,7 +192,7 @@ impl Sink {
             }
             Event::Removed(range) => self.edit(|rewrite| rewrite.splice(range, b"")),
             Event::Dropped(origin) => self.notify(Notice::Dropped(&origin)),
-            Event::Warning(origin, warning) if self.is_news(warning.text) => {
+            Event::Warning(origin, warning) if self.warnings.is_news(&warning) => {
                 self.notify(Notice::Warning(&origin, &warning))
             }
             Event::Trouble(reason) if self.is_news(&reason) => {

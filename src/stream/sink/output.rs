@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::format::Joiner;
+use crate::format::{JoinError, Joined, Joiner};
 use crate::stream::records::{Mark, Records};
 
 /// A run of results at least this long is written from where it is.
@@ -13,21 +13,29 @@ pub struct Output {
     /// `None` once it has failed.
     writer: Option<Box<dyn Write + Send>>,
     joiner: Option<Box<dyn Joiner>>,
+    /// Why the joiner takes no more results, until the sink has dealt with it.
+    pub join_error: Option<JoinError>,
     buffer: Records,
     pub written: u64,
 }
 
 impl Output {
     pub fn new(writer: Box<dyn Write + Send>, joiner: Option<Box<dyn Joiner>>) -> Output {
-        Output { writer: Some(writer), joiner, buffer: Records::default(), written: 0 }
+        Output { writer: Some(writer), joiner, join_error: None, buffer: Records::default(), written: 0 }
     }
 
     pub fn results(&mut self, records: &Records, positions: Range<usize>) -> io::Result<()> {
         match &mut self.joiner {
             Some(joiner) => {
                 for position in positions {
-                    joiner.join(records.get(position), &mut self.buffer.bytes)?;
-                    self.buffer.close(records.mark_of(position));
+                    match joiner.join(records.get(position), &mut self.buffer.bytes) {
+                        Ok(Joined::Written) => self.buffer.close(records.mark_of(position)),
+                        Ok(Joined::Waiting) => {}
+                        Err(error) => {
+                            self.join_error = Some(error);
+                            break;
+                        }
+                    }
                 }
             }
             None if records.bytes_of(positions.clone()).len() < DIRECT => self.buffer.extend(records, positions),
@@ -50,10 +58,20 @@ impl Output {
     }
 
     pub fn finish(&mut self) -> io::Result<()> {
+        while let Some(joiner) = self.joiner.as_mut().filter(|_| self.writer.is_some()) {
+            match joiner.release(&mut self.buffer.bytes) {
+                Ok(true) => self.buffer.close(Mark::Truthy),
+                end => {
+                    self.buffer.close(Mark::Unfinished);
+                    (self.joiner, self.join_error) = (None, end.err());
+                }
+            }
+            if self.buffer.size() > 4 * DIRECT {
+                self.flush()?;
+            }
+        }
         self.flush()?;
-        let Some(mut writer) = self.writer.take() else { return Ok(()) };
-        self.joiner.take().map_or(Ok(()), |mut joiner| joiner.finish(&mut writer))?;
-        writer.flush()
+        self.writer.take().map_or(Ok(()), |mut writer| writer.flush())
     }
 
     fn write(&mut self, records: &Records, positions: Range<usize>) -> io::Result<()> {

@@ -38,19 +38,22 @@ impl Rejects {
     pub fn add(&mut self, rejection: &mut Rejection) -> io::Result<()> {
         self.close()?;
         let Rejection { failure, stage_name, members, earlier_text, is_open } = rejection;
-        let head = |source: &[u8], line: usize, format: &[u8]| {
+        let head = |source: &[u8], line: usize, format: &[u8], layout: &[u8]| {
             let (source, format) = (source.to_str_lossy(), format.to_str_lossy());
-            serde_json::json!({"source": source, "line": line, "format": format, "stage": stage_name, "error": failure.text})
-                .to_string()
+            let mut head = serde_json::json!({"source": source, "line": line, "format": format, "stage": stage_name, "error": failure.text});
+            if let Ok(layout) = serde_json::from_slice(layout) {
+                head["layout"] = layout;
+            }
+            head.to_string()
         };
         self.open = earlier_text.take().map(|(origin, text)| {
-            (head(origin.source.name.as_bytes(), origin.line, origin.source.format.name().as_bytes()), text)
+            (head(origin.source.name.as_bytes(), origin.line, origin.source.format.name().as_bytes(), b""), text)
         });
-        members.for_each(|Member { source, format, line, text }| {
+        members.for_each(|Member { source, format, layout, line, text }| {
             if self.open.is_none() && !*is_open {
-                return self.append(&head(source, line, format), &mut Cursor::new(text));
+                return self.append(&head(source, line, format, layout), &mut Cursor::new(text));
             }
-            self.open.get_or_insert_with(|| (head(source, line, format), SpooledTempFile::new(SPOOL_MEMORY)));
+            self.open.get_or_insert_with(|| (head(source, line, format, layout), SpooledTempFile::new(SPOOL_MEMORY)));
             self.go_on(text)
         })?;
         if *is_open { Ok(()) } else { self.close() }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use foldhash::HashMap;
 use similar::TextDiff;
 
@@ -164,7 +164,7 @@ impl Rewrite {
 fn encoding_of(target: &Target, source: &Source) -> io::Result<(&'static Encoding, Vec<u8>)> {
     let mut mark = Vec::new();
     File::open(&target.path)?.take(if source.format.is_binary() { 0 } else { 3 }).read_to_end(&mut mark)?;
-    let (encoding, length) = Encoding::for_bom(&mark).unwrap_or((UTF_8, 0));
+    let (encoding, length) = Encoding::for_bom(&mark).unwrap_or((source.characters.encoding, 0));
     mark.truncate(length);
     Ok((encoding, mark))
 }

@@ -206,6 +206,12 @@ impl Cutter {
 
     /// `consumed` is how much of the input the chunk stands for.
     fn describe(&mut self, job: &mut Job, consumed: usize, Boundary { length, kind, is_mid_line, .. }: Boundary) {
+        if self.starts_input
+            && let Some(source) = Arc::get_mut(&mut self.source)
+        {
+            source.layout = self.framer.layout();
+        }
+        job.chunk.layout = self.source.layout.clone().filter(|_| !self.starts_input);
         (job.source, job.offset) = (self.source.clone(), self.offset);
         self.offset += consumed as u64;
         let chunk = &mut job.chunk;

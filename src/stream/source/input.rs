@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use same_file::Handle;
 
 use super::job::CUT_SHORT;
-use super::text::{Bytes, as_utf8, may_have_mark};
-use crate::format::{self, Format};
+use crate::format::{self, Bytes, Characters, Format, FormatOptions, as_utf8, may_need_converting};
 use crate::stream::system;
 
 #[derive(Clone, Debug)]
@@ -28,7 +27,7 @@ pub(super) struct Stream {
     pub plain: Option<(Arc<Handle>, u64)>,
     /// The size of the text, if that is known.
     pub size: Option<u64>,
-    pub is_utf16: bool,
+    pub characters: Characters,
 }
 
 impl Input {
@@ -57,11 +56,13 @@ impl Input {
     pub(super) fn open(
         self,
         format: &dyn Format,
+        options: &FormatOptions,
         cancelled: &Arc<AtomicBool>,
         progress: &Arc<AtomicU64>,
     ) -> io::Result<Stream> {
         let name = self.name().to_lowercase();
-        let stream = |bytes: Bytes| Stream { bytes, live: None, plain: None, size: None, is_utf16: false };
+        let stream =
+            |bytes: Bytes| Stream { bytes, live: None, plain: None, size: None, characters: Characters::default() };
         let handle = Arc::new(match self {
             Input::Standard => Handle::stdin()?,
             Input::File(path) => Handle::from_file(File::open(path)?)?,
@@ -86,7 +87,7 @@ impl Input {
         if let Some(size) = size.filter(|&size| size > format.chunk_size() as u64) {
             let (start, mut first) = (file.stream_position()?, [0]);
             system::read_at(file, &mut first, start)?;
-            if format.is_binary() || !may_have_mark(&first) {
+            if !may_need_converting(&first, format, options) {
                 // Standard input is shared with the shell, and a reader leaves it at its end.
                 file.seek(io::SeekFrom::End(0))?;
                 return Ok(Stream {
@@ -96,8 +97,13 @@ impl Input {
                 });
             }
         }
-        let (bytes, is_utf16) = if format.is_binary() { (bytes, false) } else { as_utf8(bytes)? };
-        Ok(Stream { live, size: size.filter(|_| !is_utf16), is_utf16, ..stream(bytes) })
+        let (bytes, characters) = as_utf8(bytes, format, options)?;
+        Ok(Stream {
+            live,
+            size: size.filter(|_| characters.encoding == encoding_rs::UTF_8),
+            characters,
+            ..stream(bytes)
+        })
     }
 }
 

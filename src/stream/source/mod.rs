@@ -5,7 +5,6 @@ mod input;
 mod job;
 mod replay;
 mod reread;
-mod text;
 
 use std::collections::VecDeque;
 use std::io;
@@ -19,7 +18,7 @@ pub use reread::reread;
 
 use super::notice::Source;
 use super::settings::{InputFormat, Settings};
-use crate::format::{self, ChunkKind};
+use crate::format::{self, ChunkKind, FormatOptions};
 
 const LARGEST_KEPT_BUFFER: usize = 8 << 20;
 
@@ -63,7 +62,7 @@ impl Inputs {
                 break;
             }
             job.load();
-            self.replayed = replay::replay(job);
+            self.replayed = replay::replay(job, self.settings.reading.options);
         }
         job.after = Arc::default();
         job.before = std::mem::replace(&mut self.standing, job.after.clone());
@@ -106,8 +105,14 @@ impl Inputs {
             InputFormat::Rejects => format::TEXT,
         };
         let name = input.name();
-        let stream = input.open(format, &self.settings.cancelled, &self.progress)?;
-        let source = Source { name, format, is_utf16: stream.is_utf16, lines_before: 0 };
+        // Rejects are UTF-8, whatever the input in them was.
+        let options = if self.settings.from == InputFormat::Rejects {
+            FormatOptions::USUAL
+        } else {
+            self.settings.reading.options
+        };
+        let stream = input.open(format, options, &self.settings.cancelled, &self.progress)?;
+        let source = Source { name, format, characters: stream.characters, ..Source::default() };
         Ok(Cutter::new(source, stream, &self.settings.reading))
     }
 }

@@ -1,0 +1,217 @@
+//! The start of a CSV input: the lines to skip, the separator and the header.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use serde_json::{Value as Json, json};
+
+use super::rows::{Rows, next_line};
+use crate::format::item::{Malformed, utf8};
+use crate::format::options::FormatOptions;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How many rows after a first one with a single filled cell are looked at, to tell a title from a header.
+const TITLE_REACH: usize = 20;
+
+pub const NOT_UTF8: &str = "name the file's encoding, as in --encoding windows-1252";
+
+/// All that it takes to read a row without the start of its input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layout {
+    pub separator: u8,
+    /// The keys of a row's cells. `None` if rows are arrays.
+    pub columns: Option<Vec<String>>,
+    /// How many cells the first row has.
+    pub width: usize,
+    pub infers_types: bool,
+    pub text_columns: Vec<String>,
+    pub has_decimal_comma: bool,
+}
+
+impl Layout {
+    /// In the form that later chunks and rejects carry.
+    pub fn to_json(&self) -> String {
+        let Layout { separator, columns, width, infers_types, text_columns, has_decimal_comma } = self;
+        let mut layout = json!({"delimiter": char::from(*separator), "columns": columns, "width": width});
+        (layout["infer"], layout["text"]) = (json!(infers_types), json!(text_columns));
+        layout["decimal_comma"] = json!(has_decimal_comma);
+        layout.to_string()
+    }
+
+    pub fn from_json(text: &str) -> Option<Layout> {
+        let layout: Json = serde_json::from_str(text).ok()?;
+        let names = |names: &Json| serde_json::from_value::<Vec<String>>(names.clone()).ok();
+        Some(Layout {
+            separator: layout["delimiter"].as_str()?.bytes().next().filter(u8::is_ascii)?,
+            columns: names(&layout["columns"]),
+            width: layout["width"].as_u64()? as usize,
+            infers_types: layout["infer"].as_bool()?,
+            text_columns: names(&layout["text"])?,
+            has_decimal_comma: layout["decimal_comma"].as_bool()?,
+        })
+    }
+
+    /// Adds what the options say about types.
+    pub fn with_types(mut self, options: &FormatOptions) -> Layout {
+        self.infers_types &= options.infers_types;
+        self.has_decimal_comma |= options.has_decimal_comma;
+        let added = options.text_columns.iter().filter(|name| !self.text_columns.contains(name));
+        self.text_columns.extend(Vec::from_iter(added.cloned()));
+        self
+    }
+}
+
+pub struct Head {
+    pub layout: Layout,
+    /// The header's row, without its line break. It is empty if there is none.
+    pub header: Range<usize>,
+    /// Where the rows start.
+    pub length: usize,
+    /// How far the text has been looked at.
+    pub(super) reach: usize,
+}
+
+/// How much of an input is at hand.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Supply {
+    Part,
+    /// All that there is for now, and someone is waiting for the rows in it.
+    Paused,
+    Whole,
+}
+
+impl Head {
+    /// Reads the start of a whole input. `usual_separator` is that of its format.
+    pub fn read(text: &[u8], usual_separator: u8, options: &FormatOptions) -> Result<Head, Malformed> {
+        let empty = || Head { layout: Layout::default(), header: 0..0, length: text.len(), reach: text.len() };
+        Head::find(text, usual_separator, options, Supply::Whole).unwrap_or_else(|| Ok(empty()))
+    }
+
+    /// `None` if the text does not tell yet.
+    pub(super) fn find(
+        text: &[u8],
+        usual_separator: u8,
+        options: &FormatOptions,
+        supply: Supply,
+    ) -> Option<Result<Head, Malformed>> {
+        let mut start = (0..options.skipped_lines).try_fold(0, |start, _| next_line(text, start))?;
+        let mut named = options.delimiter;
+        loop {
+            let Some(next) = next_line(text, start).or((supply == Supply::Whole).then_some(text.len())) else {
+                return None;
+            };
+            match text[start..next].trim_end_with(|character| matches!(character, '\r' | '\n')) {
+                [b's', b'e', b'p', b'=', separator] | [b'"', b's', b'e', b'p', b'=', separator, b'"']
+                    if separator.is_ascii() && *separator != b'"' =>
+                {
+                    named = named.or(Some(*separator))
+                }
+                _ if next == start => return None,
+                line if line.iter().all(|byte| *byte == b' ' || SEPARATORS.contains(byte) || Some(*byte) == named) => {}
+                _ => break,
+            }
+            start = next;
+        }
+        let held = separators_in_row(&text[start..]);
+        let usual = if options.has_decimal_comma && usual_separator == b',' { b';' } else { usual_separator };
+        let separator = named.or(held.first().copied().filter(|_| held.len() == 1)).filter(|&separator| {
+            named.is_some() || !(separator == b',' && options.has_decimal_comma && !options.reads_header)
+        });
+        let separator = separator.or([usual, usual_separator].into_iter().find(|usual| held.contains(usual)));
+        let (rows, mut cells) = (Rows::new(text, separator.unwrap_or(usual), 0), Vec::new());
+        let row = rows.row(start, |cell| cells.push(cell));
+        if row.is_open && supply != Supply::Whole {
+            return None;
+        }
+        let refuse = |cause: &str, hint| Some(Err(Malformed { hint: Some(hint), ..Malformed::new(cause, start) }));
+        if text[start..row.end].contains(&0) {
+            return refuse("the first row holds NUL bytes", "if this is UTF-16, give --encoding utf-16le or utf-16be");
+        } else if separator.is_none() && !held.is_empty() {
+            return refuse("the first row holds several kinds of separator", "name the right one with --delimiter");
+        }
+        let layout = Layout { separator: separator.unwrap_or(usual), width: cells.len(), ..Layout::default() };
+        let layout = Layout { infers_types: true, ..layout }.with_types(options);
+        if !options.reads_header {
+            return Some(Ok(Head { layout, header: start..start, length: start, reach: row.next }));
+        } else if let Some(quote) = row.bad_quote {
+            return Some(Err(quote.into()));
+        } else if let Err(fault) = utf8(&text[start..row.end]) {
+            return Some(Err(Malformed { hint: Some(NOT_UTF8), ..fault.after(start) }));
+        }
+        let mut reach = row.next;
+        if cells[1..].iter().all(|cell| cell.range.is_empty()) {
+            for separator in SEPARATORS.into_iter().filter(|_| separator.is_none()).chain([layout.separator]) {
+                let (widths, end) = filled_cells(text, row.next, separator, supply)?;
+                // A lone column may well hold another kind of separator, but hardly as often in two rows running.
+                let is_title = match separator == layout.separator {
+                    true => widths.iter().any(|&filled| filled > 1),
+                    false => widths.windows(2).any(|pair| pair[0] > 1 && pair[0] == pair[1]),
+                };
+                if is_title {
+                    let hint = "pass over the lines before the header with --skip-lines N; if there is only one column, give a --delimiter that no cell holds";
+                    return refuse("the first row looks like a title, since later rows fill more cells", hint);
+                }
+                reach = reach.max(end);
+            }
+        }
+        let names = cells.iter().map(|cell| cell.text(text).to_str_lossy().into_owned());
+        let layout = Layout { columns: Some(distinct(names.collect())), ..layout };
+        Some(Ok(Head { layout, header: start..row.end, length: row.next, reach }))
+    }
+}
+
+/// The kinds of separator that the first row of `text` holds outside quotes.
+fn separators_in_row(text: &[u8]) -> Vec<u8> {
+    let (mut held, mut is_inside, mut may_open) = (Vec::new(), false, true);
+    for &byte in text {
+        match byte {
+            b'"' if is_inside || may_open => (is_inside, may_open) = (!is_inside, true),
+            _ if is_inside => {}
+            b'\n' | b'\r' => break,
+            _ => {
+                may_open = SEPARATORS.contains(&byte);
+                held.extend(Some(byte).filter(|byte| may_open && !held.contains(byte)));
+            }
+        }
+    }
+    held
+}
+
+/// How many cells each of the rows from `start` on fills, and where the last of them ends.
+fn filled_cells(text: &[u8], mut start: usize, separator: u8, supply: Supply) -> Option<(Vec<usize>, usize)> {
+    let (mut widths, mut end) = (Vec::new(), start);
+    let rows = Rows::new(text, separator, 1);
+    while widths.len() < TITLE_REACH && (start < text.len() || supply != Supply::Whole) {
+        let mut filled = 0;
+        let row = rows.row(start, |cell| filled += usize::from(!cell.range.is_empty()));
+        match supply {
+            Supply::Paused if row.is_open && !widths.is_empty() => break,
+            Supply::Part | Supply::Paused if row.is_open => return None,
+            _ => widths.extend((!rows.is_blank(start, &row)).then_some(filled)),
+        }
+        (start, end) = (row.next, row.next);
+    }
+    Some((widths, end))
+}
+
+/// An empty name becomes its column's number, and a repeated one gets a suffix that no other has.
+fn distinct(names: Vec<String>) -> Vec<String> {
+    let mut taken = foldhash::HashSet::from_iter(names.iter().cloned());
+    let mut uses = foldhash::HashMap::<String, usize>::default();
+    let mut name = |(position, written): (usize, String)| {
+        let is_own = !written.is_empty();
+        let name = if is_own { written } else { (position + 1).to_string() };
+        let count = uses.entry(name.clone()).or_default();
+        if (is_own && *count == 0) || taken.insert(name.clone()) {
+            *count = 1;
+            return name;
+        }
+        let mut suffix = *count.max(&mut 1) + 1;
+        while !taken.insert(format!("{name}_{suffix}")) {
+            suffix += 1;
+        }
+        *count = if is_own { suffix } else { *count };
+        format!("{name}_{suffix}")
+    };
+    names.into_iter().enumerate().map(&mut name).collect()
+}
