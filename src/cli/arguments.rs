@@ -325,6 +325,9 @@ pub struct StreamOptions {
     /// The number of worker threads [default: all cores]
     #[arg(long, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]
+    #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = size)]
+    pub memory: Option<usize>,
     /// The time that one message may take [default: none]
     #[arg(long, value_name = "SECONDS", help_heading = "Limits", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -332,7 +335,7 @@ pub struct StreamOptions {
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub max_outputs: Option<u64>,
     /// The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]
-    #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = size)]
+    #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = message_size)]
     pub max_message_size: Option<usize>,
 
     #[command(flatten)]
@@ -378,14 +381,19 @@ fn size(text: &str) -> Result<usize, &'static str> {
         "k" => 1e3,
         "m" => 1e6,
         "g" => 1e9,
+        "t" => 1e12,
         "ki" => 1024.0,
         "mi" => 1024f64.powi(2),
         "gi" => 1024f64.powi(3),
         _ => f64::NAN,
     };
     let bytes = number.trim().parse().map(|number: f64| number * unit).ok();
-    bytes
-        .filter(|bytes| (1.0..=4e9).contains(bytes))
-        .map(|bytes| bytes as usize)
+    bytes.filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as usize).ok_or("expected a size, such as 4096, 64KB or 1GiB")
+}
+
+fn message_size(text: &str) -> Result<usize, &'static str> {
+    size(text)
+        .ok()
+        .filter(|&bytes| bytes <= 4_000_000_000)
         .ok_or("expected a size from 1 to 4GB, such as 4096, 64KB or 1GiB")
 }

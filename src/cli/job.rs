@@ -18,7 +18,7 @@ use crate::program::{Options, read_text};
 use crate::stage::{Batch, Mode, Stage};
 use crate::stream::{Input, InputFormat, Settings};
 use crate::value::print::Style;
-use crate::value::{Object, Value};
+use crate::value::{Object, Packed, Value};
 
 pub struct Job {
     pub pipeline: Pipeline,
@@ -165,6 +165,7 @@ impl Job {
             rejects: stream.rejects,
             trace: stream.trace,
             threads: stream.threads.map(usize::from),
+            memory: stream.memory,
             timeout: stream.timeout,
             max_outputs: stream.max_outputs.unwrap_or(usual.max_outputs),
             ..usual
@@ -278,9 +279,8 @@ pub fn request(
     let positional =
         texts.map(|text| if options.jsonargs { json("a value of --jsonargs", &text) } else { Ok(Value::from(&*text)) });
     let all = Value::record([("positional", positional.collect::<Result<Value>>()?), ("named", named.clone().into())]);
-    let variables =
-        named.iter().map(|(name, value)| (name.as_str().unwrap_or_default().into(), value.to_string().into()));
-    let variables = [("ARGS".into(), all.to_string().into())].into_iter().chain(variables).collect();
+    let variables = named.iter().map(|(name, value)| (name.as_str().unwrap_or_default().into(), Packed::of(value)));
+    let variables = [("ARGS".into(), Packed::of(&all))].into_iter().chain(variables).collect();
     Ok(Request {
         target: options.target,
         options: Options { variables, library: options.library_path.clone(), ..Options::default() },

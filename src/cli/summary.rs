@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::console::harmless;
 use crate::stage::Stage;
-use crate::stream::Totals;
+use crate::stream::{Strategy, Totals};
 
 pub fn counted((count, noun): (usize, &str)) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -39,7 +39,15 @@ pub fn statistics(stages: &[Stage], totals: &Totals, elapsed: Duration) -> Strin
         );
     }
     let (megabytes, seconds) = (totals.bytes as f64 / 1e6, elapsed.as_secs_f64().max(1e-6));
+    let strategy = match totals.strategy {
+        Strategy::Messages => "each message whole, on all cores",
+        Strategy::Streamed => "streamed on all cores, a few elements at a time",
+        Strategy::Folded => "folded on all cores",
+        Strategy::Pruned => "pruned: parsed on all cores, keeping only what is read, and run on one",
+        Strategy::Whole => "whole: parsed on all cores, keeping everything, and run on one",
+    };
     table
+        + &format!("ran: {strategy}\n")
         + &format!(
             "{megabytes:.1} MB in {seconds:.3} s: {:.1} MB/s, {:.0} messages/s\n",
             megabytes / seconds,

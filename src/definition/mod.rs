@@ -155,7 +155,7 @@ impl Pipeline {
     }
 
     pub fn reads_inputs(&self) -> bool {
-        self.stages.iter().filter_map(|stage| stage.engine.program()).any(|program| program.effects.input_calls > 0)
+        self.stages.iter().any(Stage::reads_inputs)
     }
 
     /// Conductor answers a failure with output, so that must not be taken back.

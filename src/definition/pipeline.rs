@@ -39,7 +39,7 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
     for variable in variables.into_iter().flatten() {
         let is_given = request.options.variables.iter().any(|(name, _)| *name == variable.key());
         let value = if is_given { None } else { findings.take(variable.data()) };
-        request.options.variables.extend(value.map(|value| (variable.key(), value.to_string().into())));
+        request.options.variables.extend(value.map(|value| (variable.key(), crate::value::Packed::of(&value))));
     }
     for (recipe, folder) in request.select(recipes.iter().map(|entry| (vec![entry.0.name.as_str()], entry)).collect()) {
         request.options.folder = folder.clone();

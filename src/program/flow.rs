@@ -40,6 +40,11 @@ pub type Many = Box<dyn Fn(&mut Value, Emit) -> Flow>;
 /// Appends the compact JSON of what it makes of its input. On failure it may have written a part.
 pub type Write = Box<dyn Fn(&mut Value, &mut Vec<u8>) -> Flow>;
 
+/// Makes the next state of a `reduce` out of the last one and an item.
+pub type Update = Box<dyn Fn(&mut Value, Value) -> Flow>;
+
+pub type Values = Box<dyn Iterator<Item = Result<Value, Error>>>;
+
 pub enum Code {
     /// Known to yield exactly one value, and so spared the callback.
     One(One),

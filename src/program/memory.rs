@@ -62,6 +62,15 @@ impl MemoryGauge {
     }
 }
 
+/// What the process may use: the machine's memory, the container's, or what `ulimit -v` leaves.
+pub fn available_memory() -> usize {
+    let mut available = MemoryGauge::default().measure().map_or(4 << 30, |(_, limit)| (limit / 7 * 8) as usize);
+    while available > HEADROOM && std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(available / 2).is_err() {
+        available /= 2;
+    }
+    available
+}
+
 /// Under `ulimit -v` only the allocator knows what is left. Memory that is never touched costs nothing.
 fn try_headroom(piece_size: usize) -> std::result::Result<(), TryReserveError> {
     let mut pieces = vec![Vec::<u8>::new(); HEADROOM / piece_size];

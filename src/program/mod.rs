@@ -18,19 +18,21 @@ mod term;
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
 
-pub use analysis::{Effects, Path, Segment, reads_of};
-pub use flow::{Code, Emit, Flow, Stop, Write};
+pub use analysis::{Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Runs, Segment, Total, Wish, reads_of};
+pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
+pub use memory::available_memory;
 pub use modules::read_text;
-pub use runtime::{Host, Runtime, STACK_SIZE, with_stack};
+pub use runtime::{Host, Runtime, STACK_SIZE, Stores, with_stack};
 use syntax::{Definition, Problem, Source, Span};
 use term::{Node, Term};
 
+use crate::value::{Demand, Packed};
+
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Global variables, without `$`, each with its value as JSON.
-    pub variables: Vec<(String, Arc<str>)>,
+    /// Global variables, without `$`, each with its value.
+    pub variables: Vec<(String, Packed)>,
     /// The folders to look for modules in.
     pub library: Vec<PathBuf>,
     /// The folder of the program's file, which is searched after those.
@@ -98,6 +100,22 @@ impl Program {
     /// The whole program on jaq-core: slower than [`Program::plan`], and what that is tested against.
     pub fn interpret(&self, runtime: &Rc<Runtime>) -> Code {
         Code::Many(interpreter::compile(&self.term, &[], Vec::new(), runtime))
+    }
+
+    /// What it reads of its input, and of each message that `input` and `inputs` give, if all of its output is read.
+    pub fn demands(&self) -> (Demand, Demand) {
+        let mut demands = analysis::Demands::default();
+        (demands.of_program(&self.term, &Demand::WHOLE), demands.inputs)
+    }
+
+    /// `None` if it has effects, or does not take the elements from there.
+    pub fn fold(&self, elements: Elements, wish: Wish) -> Option<Fold> {
+        analysis::split(&self.term, elements, wish)
+    }
+
+    /// For a run on null.
+    pub fn pulled(&self) -> Option<Pulled> {
+        Pulled::of(&self.term)
     }
 
     /// The keys, if the program starts with `.key.key[]` and so sees nothing but those elements.

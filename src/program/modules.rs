@@ -1,10 +1,9 @@
 //! Finding and reading the files that `import` and `include` name.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::syntax::{self, Definition, Expression, Form, Import, Problem, Source};
-use crate::value::{Document, Object, Value};
+use crate::value::{Document, Object, Packed, Value};
 
 pub struct Module {
     pub name: String,
@@ -22,7 +21,7 @@ pub struct Loaded {
 pub enum Contents {
     Module(Box<Module>),
     /// The values of a JSON file, as one array.
-    Data(Arc<str>),
+    Data(Packed),
 }
 
 /// Reads a text file as UTF-8, or as whatever its byte order mark says.
@@ -50,11 +49,11 @@ pub fn load(
         let path = find(&import.path, if import.is_data { "json" } else { "jq" }, &folders).map_err(refuse)?;
         let text = read_text(&path).map_err(|error| refuse(format!("cannot read {}: {error}", path.display())))?;
         let contents = if import.is_data && setting("raw").is_some_and(|raw| raw.is_truthy()) {
-            Contents::Data(Value::from(text).to_string().into())
+            Contents::Data(Packed::of(&text.into()))
         } else if import.is_data {
             let values = Document::slurp(&text)
                 .map_err(|fault| refuse(format!("{}: {}", path.display(), fault.describe(&text))))?;
-            Contents::Data(values.into())
+            Contents::Data(Packed::of(&values))
         } else if open.contains(&path) {
             return Err(refuse(format!("module \"{}\" imports itself", import.path)));
         } else {

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::builtins::Patterns;
+use super::flow::Values;
 use super::memory::MemoryGauge;
 pub use crate::value::budget::STACK_SIZE;
 use crate::value::budget::{self, Watch};
-use crate::value::{Cause, Result, Value};
+use crate::value::{Cause, Packed, Result, Value};
 
 const TICKS_PER_CHECK: u64 = 32;
 const TICKS_PER_MEMORY_CHECK: u64 = 8 * TICKS_PER_CHECK;
@@ -30,10 +31,20 @@ pub trait Host {
     fn trace(&self, step: &str, value: &Value);
 }
 
+/// Holds the totals of a fold that may be too large to be values, and gives out a handle for each.
+pub trait Stores {
+    fn items(&self, handle: &Value) -> Result<Values>;
+    /// Adds to an array that is kept as its text, and returns its handle. `array` is that handle, or at first `[]`.
+    fn append_text(&self, array: &Value, depth: usize, element: &Value) -> Result<Value>;
+}
+
 /// One per thread.
 #[derive(Default)]
 pub struct Runtime {
     pub host: OnceCell<Box<dyn Host>>,
+    pub stores: OnceCell<Box<dyn Stores>>,
+    /// Each value from `--slurpfile` and its kin, unpacked once for all the places that use it.
+    pub(super) unpacked: RefCell<Vec<(Packed, Value)>>,
     /// What `input_filename` gives.
     pub source_name: RefCell<Value>,
     /// The comparisons of a gate that have been evaluated, by their position in its program's list.
@@ -66,6 +77,13 @@ impl Runtime {
     #[inline]
     pub(super) fn resume(&self) {
         self.watch.get().impose();
+    }
+
+    pub(super) fn unpack(&self, packed: &Packed) -> Value {
+        let mut unpacked = self.unpacked.borrow_mut();
+        let known =
+            unpacked.iter().find(|(known, _)| known.identity() == packed.identity()).map(|(_, value)| value.clone());
+        known.unwrap_or_else(|| unpacked.push_mut((packed.clone(), packed.unpack())).1.clone())
     }
 
     pub(super) fn has_timeout(&self) -> bool {

@@ -3,11 +3,9 @@
 //! Names are resolved, sugar is gone and most functions are inlined. Every operand yields exactly one
 //! value: one that may not is bound to a variable first, in jq's order, so that order is decided once.
 
-use std::sync::Arc;
-
 use super::builtins::{self, Builtin, Function};
 use super::syntax::Span;
-use crate::value::{Arithmetic, Comparison, Value};
+use crate::value::{Arithmetic, Comparison, Packed, Value};
 
 /// Names one variable, label, function or parameter in a whole program.
 pub type Id = usize;
@@ -30,7 +28,7 @@ pub enum Constant {
     Bool(bool),
     String(String),
     Number(String),
-    Json(Arc<str>),
+    Packed(Packed),
 }
 
 impl Constant {
@@ -40,7 +38,7 @@ impl Constant {
             Constant::Bool(truth) => Value::Bool(*truth),
             Constant::String(text) => text.as_str().into(),
             Constant::Number(text) => Value::parse_number(text.as_bytes()).unwrap_or_default(),
-            Constant::Json(text) => Value::parse(text.as_bytes()).unwrap_or_default(),
+            Constant::Packed(packed) => packed.unpack(),
         }
     }
 }
@@ -120,6 +118,8 @@ pub enum Node {
         condition: Child,
         next: Child,
     },
+    /// A term that gives the same one value for every message, and so is evaluated only once.
+    Once(Child),
     Define(Box<Routine>, Child),
     /// A call of a [`Routine`] or of one of its closure parameters.
     Call(Id, Vec<Argument>),
@@ -186,7 +186,7 @@ macro_rules! children {
     ($node:expr, $iterate:ident, $($borrow:tt)+) => {
         match $node {
             Node::Identity | Node::Empty | Node::Constant(_) | Node::Variable(_) | Node::Iterate | Node::Break(_) => Vec::new(),
-            Node::Index(child) | Node::Array(child) | Node::Label(_, child) | Node::Paths(child) | Node::Any(child) | Node::Recurse(child) => vec![$($borrow)+ **child],
+            Node::Index(child) | Node::Array(child) | Node::Label(_, child) | Node::Paths(child) | Node::Any(child) | Node::Once(child) | Node::Recurse(child) => vec![$($borrow)+ **child],
             Node::Pipe(terms) | Node::Comma(terms) | Node::Object(terms) | Node::Builtin(_, terms) | Node::Library(_, terms) => {
                 terms.$iterate().collect()
             }

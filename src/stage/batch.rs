@@ -19,6 +19,10 @@ struct Batching {
 }
 
 impl Barrier for Batch {
+    fn batch(&self) -> Option<Batch> {
+        Some(*self)
+    }
+
     fn start(&self) -> Box<dyn Gatherer> {
         let gathered = if matches!(self, Batch::Text) { "".into() } else { Vec::new().into() };
         Box::new(Batching { batch: *self, number: 0, gathered })

@@ -19,7 +19,7 @@ pub use watch::{Watch, sample};
 use crate::program::syntax::{Expression, Form, Operator};
 use crate::program::{Code, Program, Runtime, Write};
 pub use crate::program::{Path, Segment, reads_of};
-use crate::value::{Result, Value};
+use crate::value::{Demand, Result, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -88,6 +88,28 @@ impl Stage {
         self.barrier.is_some() || self.has_effects()
     }
 
+    pub fn reads_inputs(&self) -> bool {
+        self.engine.program().is_some_and(|program| program.effects.input_calls > 0)
+    }
+
+    /// The program, if it is given the whole message and its results are the stage's own.
+    pub fn program_on_message(&self) -> Option<&Program> {
+        self.engine.program().filter(|_| self.at.is_none() && self.into.is_none())
+    }
+
+    /// What it reads or writes of each source message, as the first stage.
+    pub fn demand_on_source(&self, is_input_null: bool) -> Demand {
+        let Some((message, inputs)) = self.program_on_message().map(Program::demands) else { return Demand::WHOLE };
+        let message = match self.barrier.as_ref().map(|barrier| barrier.batch()) {
+            None if is_input_null => Demand::default(),
+            _ if self.mode == Mode::Filter => Demand::WHOLE,
+            None => message,
+            Some(Some(Batch::All | Batch::Of(_))) => message.of_children(),
+            Some(_) => Demand::WHOLE,
+        };
+        message.and(inputs)
+    }
+
     pub fn has_effects(&self) -> bool {
         self.engine.program().is_some_and(|program| program.effects.any())
     }
@@ -100,8 +122,7 @@ impl Stage {
 
     /// The keys to the array whose elements can be given to the stage a few at a time.
     pub fn streamed_path(&self) -> Option<Vec<String>> {
-        let sees_only_elements = self.mode == Mode::Split && self.at.is_none() && self.into.is_none();
-        self.engine.program().filter(|_| sees_only_elements)?.iterated_path()
+        self.program_on_message().filter(|_| self.mode == Mode::Split)?.iterated_path()
     }
 }
 
@@ -158,6 +179,11 @@ pub trait Validator: Send + Sync {
 /// Something that turns several messages into one.
 pub trait Barrier: Send + Sync {
     fn start(&self) -> Box<dyn Gatherer + '_>;
+
+    /// Itself, if it only puts messages together as they are.
+    fn batch(&self) -> Option<Batch> {
+        None
+    }
 }
 
 /// A gathered message, with the number of its group.

@@ -40,6 +40,8 @@ pub struct Runner<'a> {
 struct Running<'a> {
     stage: &'a Stage,
     code: Code,
+    /// False if its input only stands for the message.
+    is_watched: bool,
     /// This one runs on, for the watch; `reported` is where it stood when it was last asked for.
     received: Cell<u64>,
     passed: Cell<u64>,
@@ -58,7 +60,16 @@ impl<'a> Runner<'a> {
     pub fn new(stages: &'a [Stage], runtime: &Rc<Runtime>, max_outputs: u64, traces: bool) -> Runner<'a> {
         let start = |stage: &'a Stage| {
             let [received, passed, dropped, failed, reported] = Default::default();
-            Running { stage, code: stage.engine.code(runtime), received, passed, dropped, failed, reported }
+            Running {
+                stage,
+                code: stage.engine.code(runtime),
+                is_watched: true,
+                received,
+                passed,
+                dropped,
+                failed,
+                reported,
+            }
         };
         Runner {
             stages: stages.iter().map(start).collect(),
@@ -85,6 +96,15 @@ impl<'a> Runner<'a> {
         let write;
         (running.code, write) = engine.code_for_text(&self.runtime).filter(fits)?;
         Some(write)
+    }
+
+    pub fn replace_first_code(&mut self, code: Code) {
+        (self.stages[0].code, self.stages[0].is_watched) = (code, false);
+    }
+
+    /// For an error of the first stage that was met outside [`Runner::run`].
+    pub fn blame_first(&self) {
+        self.failed.set(Some(0));
     }
 
     /// Counts the last error against the stage that raised it, and returns that stage's position.
@@ -138,7 +158,9 @@ impl Running<'_> {
     #[inline]
     fn receive(&self, input: &Value) {
         count(&self.received);
-        self.stage.watch.observe(input, self.received.get());
+        if self.is_watched {
+            self.stage.watch.observe(input, self.received.get());
+        }
     }
 
     #[inline(always)]

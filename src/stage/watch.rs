@@ -34,11 +34,17 @@ impl Watch {
         }
     }
 
+    /// Whether it has no more use for messages.
+    #[inline]
+    pub fn is_satisfied(&self) -> bool {
+        self.is_satisfied.load(Relaxed)
+    }
+
     /// Costs one load once every path has been seen, which is usually at the first message.
     /// `number` counts the messages that this thread has shown.
     #[inline]
     pub fn observe(&self, message: &Value, number: u64) {
-        if !self.is_satisfied.load(Relaxed) {
+        if !self.is_satisfied() {
             message.unobserved(|| self.look(message, number));
         }
     }

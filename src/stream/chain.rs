@@ -11,7 +11,7 @@ use super::records::Mark;
 use super::settings::Settings;
 use super::transaction::Transaction;
 use crate::format::Encoding;
-use crate::program::{Flow, Runtime, Write};
+use crate::program::{Code, Flow, Runtime, Write};
 use crate::stage::{Runner, Stage, sample};
 use crate::value::{Cause, Error, Value, print};
 
@@ -48,6 +48,13 @@ impl<'a> Chain<'a> {
         let write_text = may_write_text.then(|| runner.write_text()).flatten();
         let holds_one_document = settings.encoding.as_ref().is_some_and(Encoding::holds_one_document);
         Chain { stages, first_stage, settings, runner, write_text, holds_one_document, samples_left: SAMPLES }
+    }
+
+    /// Runs what is left of the first stage's program, when a part of it has run elsewhere.
+    pub fn with_first_code(mut self, code: Code) -> Chain<'a> {
+        self.write_text.take_if(|_| self.stages.len() == 1);
+        self.runner.replace_first_code(code);
+        self
     }
 
     /// Encodes what the runner has emitted.

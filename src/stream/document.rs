@@ -1,76 +1,97 @@
 //! A document that comes in fragments, and still succeeds or fails as one message: with one count of results, one
 //! limit on its time, and one reject.
+//!
+//! If the program only iterates the bulk, each fragment has been through all stages and brings results. Otherwise
+//! it brings the entries of a fold, and its part of the *skeleton*: the document with its bulk left empty.
 
 use std::io::Write;
 use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
+use super::fold::Folder;
 use super::members::Members;
-use super::notice::Origin;
-use super::outcome::{Event, FragmentReport, Outcome, Rejection};
+use super::notice::{Origin, Strategy};
+use super::ordered::lock;
+use super::outcome::{Event, FragmentReport, Outcome};
 use super::parse::Log;
 use super::shared::Shared;
 use super::spool::SPOOL_MEMORY;
 use super::transaction::{Transaction, Turn};
 use super::work::Worker;
+use crate::format::Bulk;
 use crate::program::{Flow, Stop};
 use crate::stage::Counts;
-use crate::value::{Error, budget};
+use crate::value::{Error, Value, budget};
 
-/// Takes the fragments of one document from the driver, starting with `outcome`. The caller has the turn.
-pub fn gather(shared: &Shared, worker: &mut Worker, outcome: &mut Outcome) {
-    let Some(origin) = outcome.fragment.as_ref().map(|report| report.origin.clone()) else { return };
+/// Takes the fragments of one document from the driver, starting with `outcome`. The caller has the turn, and
+/// gives the sink what is left in `outcome`.
+pub fn gather<'a>(shared: &'a Shared, worker: &mut Worker<'a>, outcome: &mut Outcome) {
+    let Some(first) = &outcome.fragment else { return };
+    let (bulk, fold) = (first.fragment.bulk.clone(), shared.fold_of(&first.fragment.bulk));
+    lock(&shared.sink).set_strategy(fold.as_deref().map_or(Strategy::Streamed, Strategy::of_fold));
     let mut document = LargeDocument {
         shared,
         transaction: shared.transaction(Turn::Always, Outcome::default()),
-        origin,
+        folder: fold.map(|fold| Folder::new(shared, fold)),
+        origin: first.origin.clone(),
         text: SpooledTempFile::new(SPOOL_MEMORY),
+        skeleton: Vec::new(),
+        sample: None,
         elapsed: Duration::ZERO,
         has_results: false,
         failure: None,
     };
-    loop {
-        let Some(report) = outcome.fragment.take() else { return document.break_off(outcome) };
+    document.transaction.is_partial &= !shared.settings.validates_documents_first;
+    while let Some(report) = outcome.fragment.take() {
         if let Err(Stop::Error(error)) = document.add(&report, outcome) {
+            worker.messages.chain.runner.blame_first();
             let failure = worker.messages.chain.failure(&error, None, Origin::default(), Members::default());
             document.failure.get_or_insert(failure);
         }
         outcome.clear();
+        shared.set_overdue(Some(&bulk), document.is_overdue() && !report.fragment.is_last);
         if report.fragment.is_last || document.transaction.is_full() {
-            return document.finish();
+            return document.finish(&bulk, report.supersedes, worker);
         }
         document.transaction.hand_over(true);
         if !shared.ordered.pull(worker, outcome) {
             return;
         }
     }
+    shared.set_overdue(Some(&bulk), false);
+    document.break_off(outcome);
 }
 
 struct LargeDocument<'a> {
     shared: &'a Shared,
     transaction: Transaction,
+    folder: Option<Folder<'a>>,
     origin: Origin,
     /// As it was written, if rejects are kept.
     text: SpooledTempFile,
+    skeleton: Vec<u8>,
+    sample: Option<String>,
     elapsed: Duration,
     has_results: bool,
     /// The first. The rest of the document is still read, since it may be malformed or supersede what failed.
     failure: Option<Event>,
 }
 
-impl LargeDocument<'_> {
+impl<'a> LargeDocument<'a> {
+    fn is_overdue(&self) -> bool {
+        self.shared.settings.timeout.is_some_and(|timeout| self.elapsed > timeout)
+    }
+
     fn add(&mut self, report: &FragmentReport, outcome: &mut Outcome) -> Flow {
-        let (transaction, settings) = (&mut self.transaction, &self.shared.settings);
-        self.text.write_all(&report.text).map_err(|error| transaction.stuck(error))?;
-        if report.supersedes && settings.partial && self.has_results {
-            let text = "the document repeats the key of the array, whose first results --partial has written";
-            return Err(Error::limit(text.into()).into());
-        } else if report.supersedes {
-            transaction.abort();
-            (self.failure, self.has_results) = (None, false);
+        self.text.write_all(&report.text).map_err(|error| self.transaction.stuck(error))?;
+        if report.supersedes && !self.is_overdue() {
+            self.start_again()?;
         }
-        let (mut flow, mut failure) = (Ok(()), None);
+        self.elapsed += report.elapsed;
+        self.skeleton.extend_from_slice(&report.skeleton);
+        self.sample = report.sample.clone().or(self.sample.take());
+        let (transaction, mut flow, mut failure) = (&mut self.transaction, Ok(()), None);
         for (_, event) in outcome.events.drain(..) {
             match event {
                 Event::Spooled(_) if self.failure.is_some() => {}
@@ -85,60 +106,93 @@ impl LargeDocument<'_> {
                 Event::Failed(_) | Event::Cancelled => failure = Some(event),
                 // To the first stage the whole document is one message, which `finish` counts.
                 Event::Counted(mut tally) => {
-                    tally
-                        .stages
-                        .iter_mut()
-                        .take(1)
-                        .for_each(|(_, first)| *first = Counts { passed: first.passed, ..Counts::default() });
+                    let only_results = |(_, first): &mut (usize, Counts)| {
+                        *first = Counts { passed: first.passed, ..Counts::default() }
+                    };
+                    tally.stages.iter_mut().take(1).for_each(only_results);
                     transaction.tally().stages.extend(tally.stages)
                 }
-                other => transaction.note(other),
+                other => transaction.relay(other),
             }
         }
-        if self.failure.is_none() {
+        if let Some(folder) = &mut self.folder {
+            folder.add(&outcome.records, 0..outcome.records.count()).map_err(|error| transaction.stuck(error))?;
+        } else if self.failure.is_none() {
             self.has_results |= outcome.records.count() > 0;
             flow.and_then(|()| transaction.extend(&outcome.records))?;
-            self.failure = failure;
         }
-        self.elapsed += report.elapsed;
-        match settings.timeout {
-            Some(timeout) if self.elapsed > timeout => Err(budget::timed_out(timeout).into()),
-            _ => Ok(()),
+        self.failure = self.failure.take().or(failure);
+        match self.shared.settings.timeout.filter(|_| self.is_overdue()) {
+            Some(timeout) => Err(budget::timed_out(timeout).into()),
+            None => Ok(()),
         }
     }
 
-    fn finish(mut self) {
-        self.transaction.tally().read += 1;
-        let failed = matches!(&self.failure, Some(Event::Failed(rejection)) if rejection.failure.stage == Some(0));
-        let dropped = self.failure.is_none() && !self.has_results;
-        let counts = Counts { received: 1, passed: 0, dropped: dropped.into(), failed: failed.into() };
-        self.transaction.tally().stages.push((0, counts));
-        match self.failure.take() {
+    /// A key on the way to the bulk has come again, and only its last value counts.
+    fn start_again(&mut self) -> Flow {
+        if self.transaction.is_partial && self.has_results {
+            let text = "the document repeats the key of the array, whose first results --partial has written";
+            return Err(Error::limit(text.into()).into());
+        }
+        self.transaction.abort();
+        self.folder.iter_mut().for_each(Folder::start);
+        (self.failure, self.has_results) = (None, false);
+        Ok(())
+    }
+
+    /// If the last fragment `supersedes`, what replaced the bulk is whole in the skeleton, which is then a plain message.
+    fn finish(mut self, bulk: &Bulk, supersedes: bool, worker: &mut Worker<'a>) {
+        let (transaction, settings) = (&mut self.transaction, &self.shared.settings);
+        match self.folder.as_mut().filter(|_| self.failure.is_none()) {
+            Some(folder) => {
+                let mut skeleton = Value::parse(&self.skeleton).unwrap_or_default();
+                folder.runtime.source_name.replace(self.origin.source.name.as_str().into());
+                let (flow, chain) = if supersedes {
+                    let chain = &mut worker.messages.chain;
+                    (chain.runner.run(&mut skeleton, &mut |result| chain.push(result, transaction)), chain)
+                } else {
+                    (folder.finish(skeleton, &bulk.keys, transaction), &mut folder.chain)
+                };
+                self.has_results = transaction.has_results();
+                if let Err(Stop::Error(error)) = flow {
+                    let sample = self.sample.and_then(|sample| Value::parse(sample.as_bytes()).ok());
+                    self.failure = Some(chain.failure(&error, sample.as_ref(), Origin::default(), Members::default()));
+                }
+                chain.count(transaction);
+            }
+            None => {
+                let failed =
+                    matches!(&self.failure, Some(Event::Failed(rejection)) if rejection.failure.stage == Some(0));
+                let dropped = self.failure.is_none() && !self.has_results;
+                transaction
+                    .tally()
+                    .stages
+                    .push((0, Counts { received: 1, passed: 0, dropped: dropped.into(), failed: failed.into() }));
+            }
+        }
+        transaction.tally().read += 1;
+        if self.failure.is_none() || settings.partial {
+            transaction.commit();
+        }
+        match self.failure {
             Some(Event::Failed(mut rejection)) => {
                 (rejection.failure.origin, rejection.failure.messages) = (self.origin.clone(), 1);
-                self.reject(rejection)
+                rejection.earlier_text = Some((self.origin, self.text));
+                transaction.note(Event::Failed(rejection));
             }
-            Some(other) => self.transaction.note(other),
-            None if self.has_results => drop(self.transaction.commit()),
-            None => self.transaction.tally().dropped += 1,
+            Some(other) => transaction.note(other),
+            None if self.has_results => {}
+            None => transaction.drop_message(|| self.origin),
         }
-        self.transaction.finish();
+        transaction.finish();
     }
 
-    /// The document has proved malformed in `outcome`, which goes on to the sink.
+    /// The document has proved malformed in `outcome`.
     fn break_off(mut self, outcome: &mut Outcome) {
         self.transaction.finish();
-        if let Some((_, Event::Failed(rejection))) =
-            outcome.events.iter_mut().find(|(_, event)| matches!(event, Event::Failed(_)))
-        {
+        let mut events = outcome.events.iter_mut().map(|(_, event)| event);
+        if let Some(Event::Failed(rejection)) = events.find(|event| matches!(event, Event::Failed(_))) {
             rejection.earlier_text = Some((self.origin, self.text));
         }
-    }
-
-    fn reject(&mut self, mut rejection: Box<Rejection>) {
-        rejection.earlier_text =
-            Some((self.origin.clone(), std::mem::replace(&mut self.text, SpooledTempFile::new(0))));
-        self.transaction.abort();
-        self.transaction.note(Event::Failed(rejection));
     }
 }

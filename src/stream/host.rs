@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::chain::Chain;
 use super::editing::SequenceEdits;
 use super::members::Members;
-use super::notice::{Notice, Origin, Source};
+use super::notice::{Notice, Origin};
 use super::ordered::lock;
 use super::outcome::Outcome;
 use super::pull::Puller;
@@ -51,18 +51,25 @@ impl Sequence {
 
     pub fn next_message(&self) -> Result<Option<Value>> {
         let (mut puller, mut transaction) = (self.puller.borrow_mut(), self.transaction.borrow_mut());
-        let Some(pulled) = puller.next(&mut transaction) else {
-            return if self.shared.settings.is_cancelled() { Err(Cause::Cancelled.into()) } else { Ok(None) };
-        };
-        if let Some(runtime) = pulled.starts_input.then(|| self.runtime.upgrade()).flatten() {
-            runtime.source_name.replace(pulled.origin.source.name.as_str().into());
+        loop {
+            if let Some(value) = puller.next_value() {
+                return value.into_result().map(Some);
+            }
+            let Some(pulled) = puller.next_message(&mut transaction) else {
+                return if self.shared.settings.is_cancelled() { Err(Cause::Cancelled.into()) } else { Ok(None) };
+            };
+            if let Some(runtime) = pulled.starts_input.then(|| self.runtime.upgrade()).flatten() {
+                runtime.source_name.replace(pulled.origin.source.name.as_str().into());
+            }
+            let added = self.taken.borrow_mut().add(|| pulled.origin.clone(), pulled.text);
+            added.map_err(|error| transaction.stuck(error))?;
+            if let Some((edits, slot)) = self.edits.as_ref().zip(pulled.slot) {
+                let message = slot.original.message.clone();
+                edits.borrow_mut().add(slot);
+                puller.pass_over_values();
+                return Ok(Some(message));
+            }
         }
-        let added = self.taken.borrow_mut().add(|| pulled.origin.clone(), pulled.text);
-        added.map_err(|error| transaction.stuck(error))?;
-        if let Some((edits, slot)) = self.edits.as_ref().zip(pulled.slot) {
-            edits.borrow_mut().add(slot);
-        }
-        Ok(Some(pulled.message))
     }
 
     pub fn push(&self, chain: &Chain, result: &mut Value) -> Flow {
@@ -78,14 +85,10 @@ impl Sequence {
 
     /// Where to say that a message stands: at its first member, or under `-n` at the last that `input` took.
     pub fn origin(&self, first: Option<Origin>) -> Origin {
-        let nowhere = || Origin {
-            source: Arc::new(Source { name: "<no input>".into(), ..Source::default() }),
-            ..Origin::default()
-        };
         first
             .filter(|_| !self.shared.settings.null_input)
             .or_else(|| self.puller.borrow().last.clone())
-            .unwrap_or_else(nowhere)
+            .unwrap_or_else(Origin::nowhere)
     }
 
     /// Shows a notice after all that has been committed.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::format::{Characters, Format, Warning};
+use crate::program::Fold;
 use crate::stage::Counts;
 
 #[derive(Debug, Default)]
@@ -27,6 +28,12 @@ pub struct Origin {
     pub column: Option<usize>,
     /// Given in a binary format, and in a line too long to count columns in.
     pub byte: Option<u64>,
+}
+
+impl Origin {
+    pub(super) fn nowhere() -> Origin {
+        Origin { source: Arc::new(Source { name: "<no input>".into(), ..Source::default() }), ..Origin::default() }
+    }
 }
 
 impl fmt::Display for Origin {
@@ -109,4 +116,29 @@ pub struct Totals {
     /// Whether `--diff` found a change.
     pub has_diff: bool,
     pub halt_status: Option<i32>,
+    pub strategy: Strategy,
+}
+
+/// How a run shared out its work, which says why it was as fast as it was.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Strategy {
+    /// Each message whole, on any thread.
+    #[default]
+    Messages,
+    /// The elements of a large document, on any thread.
+    Streamed,
+    Folded,
+    /// One thread ran the program, on only what it reads.
+    Pruned,
+    Whole,
+}
+
+impl Strategy {
+    pub(super) fn of_fold(fold: &Fold) -> Strategy {
+        match (fold.holds_everything(), fold.is_pruned_only) {
+            (true, _) => Strategy::Whole,
+            (_, true) => Strategy::Pruned,
+            _ => Strategy::Folded,
+        }
+    }
 }

@@ -29,7 +29,9 @@ pub enum Event {
     /// What has been done since the last such event.
     Counted(Tally),
     /// Results that were too many to keep among the records.
-    Spooled(Box<Spool>),
+    Spooled(Arc<Spool>),
+    /// The entries of a fold since the last such event are those of these messages.
+    Gathered(Box<Gathered>),
     Failed(Box<Rejection>),
     /// More text of the rejection that was left open.
     Remainder(Vec<u8>),
@@ -82,6 +84,18 @@ pub struct FragmentReport {
     pub supersedes: bool,
     /// The time that its program took.
     pub elapsed: Duration,
+    /// For a fold: its text outside the bulk, and for hints a part of it as JSON.
+    pub skeleton: Vec<u8>,
+    pub sample: Option<String>,
+}
+
+pub struct Gathered {
+    pub members: Members,
+    pub last: Origin,
+    pub ends_batch: bool,
+    pub elapsed: Duration,
+    /// For hints: some of the messages, as a JSON array.
+    pub sample: Option<String>,
 }
 
 impl Outcome {

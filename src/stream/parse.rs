@@ -18,9 +18,15 @@ pub struct Parser {
     decoded: Decoded,
     /// The input that this thread last worked on, and how things stood there.
     last: Option<(Arc<Source>, Recovery)>,
+    counts_messages: bool,
 }
 
 impl Parser {
+    /// Counting makes the first chunk of an input wait for the last of the input before.
+    pub fn counting_messages(counts_messages: bool) -> Parser {
+        Parser { counts_messages, ..Parser::default() }
+    }
+
     /// Decodes `job`, and shows it to `work`.
     ///
     /// What the chunk before left unfinished is not known until that is decoded, on another thread. So this one is
@@ -34,7 +40,10 @@ impl Parser {
         let assumed = known.map(|known| known.recovery).or(guess.map(|(_, last)| last.later())).unwrap_or_default();
         let mut reached = assumed;
         decode(format, reading, &mut job.chunk, &mut reached, decoded);
-        let before = *known.unwrap_or_else(|| job.before.wait());
+        let mut before = *known.unwrap_or_else(|| job.before.wait());
+        if self.counts_messages {
+            before.messages = job.before.wait().messages;
+        }
         let is_clean = !decoded.items.is_empty() && decoded.messages() == decoded.items.len();
         let recovery = before.recovery.after(assumed, reached, is_clean).unwrap_or_else(|| {
             let mut recovery = before.recovery;
@@ -42,7 +51,8 @@ impl Parser {
             decode(format, reading, &mut job.chunk, &mut recovery, decoded);
             recovery
         });
-        job.after.get_or_init(|| Standing { recovery, lines: before.lines + decoded.lines });
+        let messages = if self.counts_messages { before.messages + decoded.messages() } else { 0 };
+        job.after.get_or_init(|| Standing { recovery, lines: before.lines + decoded.lines, messages });
         self.last = Some((job.source.clone(), recovery));
         let worked = work(Parsed { job, decoded, before, settings });
         decoded.release(&mut job.chunk);

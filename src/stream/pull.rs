@@ -1,29 +1,41 @@
 //! Messages for the one thread that must see them in order. Every thread parses, and packs what the stages read.
 
+use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::editing::Slot;
-use super::notice::Origin;
+use super::notice::{Origin, Source};
 use super::ordered::{Ticket, Work};
 use super::outcome::{Event, Outcome, Tally};
 use super::parse::{Log, Parser};
 use super::records::{Mark, put_field, put_number, take_field, take_number};
+use super::route::Pulling;
 use super::shared::Shared;
 use super::source::Job;
 use super::transaction::Transaction;
+use crate::program::{Code, Runtime, Stop};
 use crate::value::{Demand, Value, packed};
 
-/// Work that packs each message, after its line, its byte and its text.
+/// Work that packs each message: its line, its byte, its text, and then itself or what the first steps make of it.
 pub struct Packer {
     shared: Arc<Shared>,
-    demand: Arc<Demand>,
+    pulling: Arc<Pulling>,
+    runtime: Rc<Runtime>,
+    steps: Option<Code>,
     job: Job,
     parser: Parser,
 }
 
 impl Packer {
-    pub fn new(shared: &Arc<Shared>, demand: &Arc<Demand>) -> Packer {
-        Packer { shared: shared.clone(), demand: demand.clone(), job: Job::default(), parser: Parser::default() }
+    pub fn new(shared: &Arc<Shared>, pulling: &Arc<Pulling>) -> Packer {
+        let (runtime, job, parser) = (shared.runtime(), Job::default(), Parser::default());
+        let steps = pulling.split.as_ref().and_then(|split| Some(split.steps.as_ref()?.plan(&runtime)));
+        Packer { shared: shared.clone(), pulling: pulling.clone(), runtime, steps, job, parser }
+    }
+
+    fn edits(&self, source: &Source) -> bool {
+        self.pulling.split.is_none() && self.shared.settings.edits(source.format)
     }
 }
 
@@ -64,23 +76,42 @@ impl Work for Packer {
     }
 
     fn work(&mut self, outcome: Outcome, _: Option<Ticket>) -> Outcome {
+        let is_edited = self.edits(&self.job.source);
         let (settings, mut packing) = (&self.shared.settings, Packing::new(outcome));
         self.parser.parse(&mut self.job, settings, |parsed| {
             packing.outcome.source = Some(parsed.job.source.clone());
-            parsed.for_each_message(&mut packing, |packing, item, message| {
+            // Hints look for what was meant in the first messages, so those stay whole.
+            let is_early = parsed.job.progress <= 2 * parsed.job.source.format.chunk_size() as u64;
+            let demand = match &self.pulling.split {
+                Some(split) => &split.kept,
+                None if is_early || is_edited => &Demand::WHOLE,
+                None => &self.pulling.demand,
+            };
+            self.runtime.start_message();
+            parsed.for_each_message(&mut packing, |packing, item, mut message| {
                 packing.count();
                 let records = &mut packing.outcome.records;
                 put_number(parsed.line(item.line), &mut records.bytes);
                 put_number(parsed.byte(item.range.start) as usize, &mut records.bytes);
                 put_field(if settings.rejects.is_some() { parsed.text(item) } else { b"" }, &mut records.bytes);
-                if settings.edits(parsed.job.source.format) {
+                if is_edited {
                     put_field(&Slot::new(parsed, item, Value::Null).original.text, &mut records.bytes);
                 }
-                packed::pack(&message, &self.demand, &mut records.bytes);
+                let mut keep = |value: Value| {
+                    packed::pack(&value, demand, &mut records.bytes);
+                    Ok(())
+                };
+                if let Err(Stop::Error(error)) = match &self.steps {
+                    Some(steps) => steps.run(&mut message, &mut keep),
+                    None => keep(message),
+                } {
+                    packed::pack(&Value::Raised(Rc::new(error)), demand, &mut records.bytes);
+                }
                 records.close(Mark::Truthy);
                 true
             });
         });
+        packing.count();
         packing.outcome
     }
 }
@@ -90,12 +121,13 @@ pub struct Puller {
     outcome: Outcome,
     /// The next record.
     position: usize,
+    /// The values of the record before it that have yet to be handed out, in the bytes of the records.
+    values: Range<usize>,
     /// Where the last message that was handed out stands.
     pub last: Option<Origin>,
 }
 
-pub struct Pulled<'a> {
-    pub message: Value,
+pub struct PulledMessage<'a> {
     pub origin: &'a Origin,
     /// Whether it comes from another input than the message before it.
     pub starts_input: bool,
@@ -107,11 +139,24 @@ pub struct Pulled<'a> {
 
 impl Puller {
     pub fn new(packer: Packer) -> Puller {
-        Puller { packer, outcome: Outcome::default(), position: 0, last: None }
+        Puller { packer, outcome: Outcome::default(), position: 0, values: 0..0, last: None }
     }
 
-    /// The next message that is well formed. What comes before it is reported through `transaction`.
-    pub fn next(&mut self, transaction: &mut Transaction) -> Option<Pulled<'_>> {
+    /// The current message or, if steps have run on it, its next output. That may be an error.
+    #[inline]
+    pub fn next_value(&mut self) -> Option<Value> {
+        let mut bytes = self.outcome.records.bytes.get(self.values.clone()).filter(|bytes| !bytes.is_empty())?;
+        let value = packed::unpack(&mut bytes);
+        self.values.start = self.values.end - bytes.len();
+        Some(value)
+    }
+
+    pub fn pass_over_values(&mut self) {
+        self.values = 0..0;
+    }
+
+    /// Moves on to the next message that is well formed. What comes before it is reported through `transaction`.
+    pub fn next_message(&mut self, transaction: &mut Transaction) -> Option<PulledMessage<'_>> {
         loop {
             let settings = &self.packer.shared.settings;
             // An input that broke off has its trouble reported, even if its last bytes have ended the run.
@@ -142,9 +187,10 @@ impl Puller {
         let offset = take_number(&mut record) as u64;
         origin.byte = Some(offset).filter(|_| source.format.is_binary());
         let text = Some(take_field(&mut record)).filter(|_| self.packer.shared.settings.rejects.is_some());
-        let edited = self.packer.shared.settings.edits(source.format).then(|| take_field(&mut record));
-        let message = packed::unpack(&mut record);
-        let slot = edited.map(|text| Slot::of_text(source.format, text, offset, message.clone()));
-        Some(Pulled { message, origin, starts_input, text, slot })
+        let edited = self.packer.edits(source).then(|| take_field(&mut record));
+        let end = self.outcome.records.start_of(self.position);
+        self.values = end - record.len()..end;
+        let slot = edited.map(|text| Slot::of_text(source.format, text, offset, packed::unpack(&mut record)));
+        Some(PulledMessage { origin, starts_input, text, slot })
     }
 }

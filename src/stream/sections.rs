@@ -14,11 +14,9 @@ use super::chain::Chain;
 use super::host::Sequence;
 use super::members::Members;
 use super::notice::Origin;
-use super::outcome::Event;
-use super::parse::Log;
 use super::pull::Puller;
 use super::shared::Shared;
-use crate::program::Stop;
+use crate::program::{Pulled, Stop};
 use crate::stage::{Gatherer, Group};
 use crate::value::{Cause, Error, Value};
 
@@ -50,14 +48,20 @@ struct Run<'a> {
     settled: usize,
 }
 
-pub fn run(shared: &Arc<Shared>, puller: Puller) {
+/// `split` is the first stage's program, if the packers run a part of it.
+pub fn run(shared: &Arc<Shared>, puller: Puller, split: Option<&Pulled>) {
     let (stages, runtime) = (shared.stages(), shared.runtime());
     let sequence = Sequence::new(shared, puller, &runtime);
     // The first section has no barrier, and may have no stages either.
     let starts = Vec::from_iter((0..stages.len()).filter(|&position| stages[position].barrier.is_some()));
     let bounds = [0].into_iter().chain(starts.clone()).zip(starts.into_iter().chain([stages.len()]));
     let sections = bounds.enumerate().map(|(number, (start, end))| Section {
-        chain: Chain::new(stages, start..end, &shared.settings, &runtime),
+        chain: match split.filter(|_| number == 0) {
+            Some(split) => {
+                Chain::new(stages, start..end, &shared.settings, &runtime).with_first_code(split.rest.plan(&runtime))
+            }
+            None => Chain::new(stages, start..end, &shared.settings, &runtime),
+        },
         gatherer: stages.get(start).filter(|_| number > 0).and_then(|stage| Some(stage.barrier.as_ref()?.start())),
         groups: HashMap::default(),
     });
@@ -108,10 +112,7 @@ impl Run<'_> {
         match flow {
             Err(Stop::Error(error)) => return self.fail(section, &error, Some(&message), &ancestors),
             _ if results == 0 => {
-                let origin = self.shared.settings.reports_dropped.then(|| sequence.origin(first_origin(&ancestors)));
-                let mut transaction = sequence.transaction.borrow_mut();
-                transaction.tally().dropped += 1;
-                origin.into_iter().for_each(|origin| transaction.note(Event::Dropped(origin)));
+                sequence.transaction.borrow_mut().drop_message(|| sequence.origin(first_origin(&ancestors)))
             }
             _ if is_last && !self.shared.settings.partial => {
                 self.unsettled.extend(ancestors.iter().filter(|ancestor| !ancestor.is_unsettled.replace(true)).cloned())

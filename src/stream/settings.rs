@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::editing::Editing;
 use crate::format::{Encoding, Format, Reading};
 use crate::stage::Batch;
+use crate::value::print::Style;
 
 /// How to read the inputs.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,6 +36,8 @@ pub struct Settings {
     pub partial: bool,
     /// Whether each committed result is written at once.
     pub unbuffered: bool,
+    /// Whether a streamed document writes nothing until all of it has proved well formed, even if `partial`.
+    pub validates_documents_first: bool,
     pub stops_on_error: bool,
     pub max_results: Option<u64>,
     /// Whether to report each message that gives no result.
@@ -45,6 +48,8 @@ pub struct Settings {
     pub trace: bool,
     /// `None` for as many as there are cores.
     pub threads: Option<usize>,
+    /// What sorts and groups may hold before they spill. `None` for a quarter of what the process may use.
+    pub memory: Option<usize>,
     pub timeout: Option<Duration>,
     pub max_outputs: u64,
     /// Set from outside to end the run, and by the run itself when it ends.
@@ -62,6 +67,7 @@ impl Default for Settings {
             slurps_inputs: None,
             partial: false,
             unbuffered: false,
+            validates_documents_first: false,
             stops_on_error: false,
             max_results: None,
             reports_dropped: false,
@@ -69,6 +75,7 @@ impl Default for Settings {
             rejects: None,
             trace: false,
             threads: None,
+            memory: None,
             timeout: None,
             max_outputs: 100_000_000,
             cancelled: Arc::default(),
@@ -77,6 +84,14 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(super) fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    pub(super) fn style(&self) -> Style {
+        self.encoding.as_ref().map(|encoding| encoding.style).unwrap_or_default()
+    }
+
     #[inline]
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)

@@ -42,10 +42,6 @@ impl Spool {
         self.blocks.is_empty() && self.last.count() == 0
     }
 
-    pub fn has_spilled(&self) -> bool {
-        self.file.is_some()
-    }
-
     #[inline]
     pub fn push(&mut self, record: &[u8], mark: Mark) -> io::Result<()> {
         self.push_with(mark, |bytes| bytes.extend_from_slice(record))
@@ -68,7 +64,7 @@ impl Spool {
     }
 
     /// Moves what is in memory to the file.
-    pub fn spill(&mut self) -> io::Result<()> {
+    fn spill(&mut self) -> io::Result<()> {
         let mut last = std::mem::take(&mut self.last);
         self.write(&last, 0..last.count())?;
         self.memory = self.memory.min(BLOCK_SIZE);
@@ -77,6 +73,11 @@ impl Spool {
             self.last = last;
         }
         Ok(())
+    }
+
+    /// Lets go of all memory, for a spool that is complete.
+    pub fn seal(&mut self) -> io::Result<()> {
+        self.spill().map(|()| self.last = Records::default())
     }
 
     fn write(&mut self, records: &Records, Range { mut start, end }: Range<usize>) -> io::Result<()> {
@@ -120,6 +121,38 @@ impl Spool {
             && visit(block)?
         {
             number += 1;
+        }
+        Ok(())
+    }
+}
+
+/// A place in a spool, for reading it a record at a time.
+pub struct Cursor {
+    block: usize,
+    buffer: Records,
+    position: usize,
+}
+
+impl Cursor {
+    pub fn new(spool: &Spool) -> io::Result<Cursor> {
+        let mut buffer = Records::default();
+        spool.block(0, &mut buffer)?;
+        Ok(Cursor { block: 0, buffer, position: 0 })
+    }
+
+    /// `None` at the end.
+    #[inline]
+    pub fn record<'a>(&'a self, spool: &'a Spool) -> Option<&'a [u8]> {
+        let records = if self.block < spool.blocks.len() { &self.buffer } else { &spool.last };
+        (self.position < records.count()).then(|| records.get(self.position))
+    }
+
+    #[inline]
+    pub fn advance(&mut self, spool: &Spool) -> io::Result<()> {
+        self.position += 1;
+        if self.block < spool.blocks.len() && self.position == self.buffer.count() {
+            (self.block, self.position) = (self.block + 1, 0);
+            spool.block(self.block, &mut self.buffer)?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use super::notice::Origin;
 use super::ordered::{Ordered, Ticket, lock};
 use super::outcome::{Event, Outcome, Tally};
 use super::parse::Log;
@@ -39,7 +40,7 @@ pub struct Transaction {
     /// How many of the outcome's records are committed. All its events come before the others.
     committed: usize,
     /// Results of the open message that come before its records.
-    held: Vec<Spool>,
+    held: Vec<Arc<Spool>>,
     /// The results of the open message, those that are committed included.
     results: u64,
     /// How many more results `-m` allows, as far as this transaction can know, and the same at the last commit.
@@ -123,18 +124,52 @@ impl Transaction {
         if self.committed > 0 {
             self.hand_over(self.outcome.records.size() > MOST_WAITING);
         }
-        let records = &mut self.outcome.records;
+        let records = &self.outcome.records;
         let open = self.committed..records.count();
         if !self.held.is_empty() || records.bytes_of(open.clone()).len() + 8 * open.len() > SPOOL_MEMORY {
-            if self.held.is_empty() {
-                self.held.push(Spool::new(0));
-            }
-            let spilled = self.held.last_mut().map_or(Ok(()), |spool| spool.extend(records, open));
-            records.truncate(self.committed);
-            spilled.map_err(|error| self.stuck(error))?;
+            self.hold(0)?;
         }
         self.next_look = self.outcome.records.size() + STEP;
         if self.settings.is_cancelled() && self.is_partial { Err(Error::from(Cause::Cancelled).into()) } else { Ok(()) }
+    }
+
+    /// Moves the open results to a spool. A new one starts a file past `memory`.
+    fn hold(&mut self, memory: usize) -> Flow {
+        if self.held.last_mut().and_then(Arc::get_mut).is_none() {
+            self.held.push(Arc::new(Spool::new(memory)));
+        }
+        let (records, spool) = (&mut self.outcome.records, self.held.last_mut().and_then(Arc::get_mut));
+        let spilled = spool.map_or(Ok(()), |spool| spool.extend(records, self.committed..records.count()));
+        records.truncate(self.committed);
+        spilled.map_err(|error| self.stuck(error).into())
+    }
+
+    /// Adds the start of the result that is pushed next: some bytes, and then more that are in a spool already.
+    pub fn push_start(&mut self, bytes: &[u8], more: &Arc<Spool>) -> Flow {
+        if self.room > 0 {
+            self.outcome.records.push(bytes, Mark::Unfinished);
+            self.hold(SPOOL_MEMORY)?;
+            self.held.push(more.clone());
+        }
+        Ok(())
+    }
+
+    /// For work that gives the entries of a fold in place of results.
+    pub fn entries(&mut self) -> &mut Records {
+        &mut self.outcome.records
+    }
+
+    pub fn has_results(&self) -> bool {
+        self.results > 0
+    }
+
+    /// Counts a message that has given no result.
+    #[inline]
+    pub fn drop_message(&mut self, origin: impl FnOnce() -> Origin) {
+        self.tally.dropped += 1;
+        if self.settings.reports_dropped {
+            self.note(Event::Dropped(origin()));
+        }
     }
 
     /// Ends the run because a temporary file failed, and gives the error that stops the program.
@@ -146,7 +181,7 @@ impl Transaction {
     #[inline(always)]
     fn keep(&mut self) {
         if !self.held.is_empty() {
-            let spools = self.held.drain(..).map(|spool| (self.committed, Event::Spooled(Box::new(spool))));
+            let spools = self.held.drain(..).map(|spool| (self.committed, Event::Spooled(spool)));
             self.outcome.events.extend(spools);
             (self.committed, self.committed_room) = (self.outcome.records.count(), self.room);
             // Each spool is an open file, so they must not pile up.

@@ -8,10 +8,12 @@ pub struct Demand {
     pub members: Vec<(Box<[u8]>, Demand)>,
     /// What is read of every element or member. The keys and their order are then read too.
     pub each: Option<Box<Demand>>,
+    /// Whether an object here is a mistake, whose error may quote it.
+    pub expects_array: bool,
 }
 
 impl Demand {
-    pub const WHOLE: Demand = Demand { is_whole: true, members: Vec::new(), each: None };
+    pub const WHOLE: Demand = Demand { is_whole: true, members: Vec::new(), each: None, expects_array: false };
 
     pub fn of_member(name: &[u8], inner: Demand) -> Demand {
         Demand { members: vec![(name.into(), inner)], ..Demand::default() }
@@ -21,11 +23,24 @@ impl Demand {
         Demand { each: Some(Box::new(inner)), ..Demand::default() }
     }
 
+    pub fn of_elements(inner: Demand) -> Demand {
+        Demand { expects_array: true, ..Demand::of_each(inner) }
+    }
+
+    /// The keys to the first place where every child is read.
+    pub fn first_iterated(&self) -> Option<Vec<String>> {
+        let inside = |(name, inner): &(Box<[u8]>, Demand)| {
+            Some([String::from_utf8_lossy(name).into_owned()].into_iter().chain(inner.first_iterated()?).collect())
+        };
+        if self.each.is_some() { Some(Vec::new()) } else { self.members.iter().find_map(inside) }
+    }
+
     /// What either reads.
     pub fn and(mut self, other: Demand) -> Demand {
         if self.is_whole || other.is_whole {
             return Demand::WHOLE;
         }
+        self.expects_array |= other.expects_array;
         for (name, inner) in other.members {
             match self.members.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, known)) => *known = std::mem::take(known).and(inner),

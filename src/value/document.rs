@@ -144,17 +144,18 @@ impl Document {
         }
     }
 
-    /// The JSON of one array that holds every value in `text`.
-    pub fn slurp(text: &str) -> Result<String, Fault> {
+    /// An array of every value in `text`.
+    pub fn slurp(text: &str) -> Result<Value, Fault> {
         let mut document = Document::default();
         document.load(text.into(), text.len());
-        let (mut values, mut end, mut stops) = (Vec::new(), 0, Stops::default());
+        let (mut nodes, mut end, mut stops) = (Vec::new(), 0, Stops::default());
         while let Some(space) = text.as_bytes()[end..].find_not_byteset(b" \t\r\n") {
-            let start = end + space;
-            end = document.index(start, &mut stops)?.end;
-            values.push(&text[start..end]);
+            let indexed = document.index(end + space, &mut stops)?;
+            nodes.push(indexed.node);
+            end = indexed.end;
         }
-        Ok(format!("[{}]", values.join(",")))
+        let document = Rc::new(document);
+        Ok(nodes.into_iter().map(|node| document.value(node)).collect())
     }
 
     /// Starts over on the first `length` bytes of `buffer`, keeping the memory of the nodes.

@@ -111,6 +111,32 @@ impl Error {
         }
     }
 
+    /// All of it as one value, for [`Error::from_parts`] on another thread. A halt never crosses threads.
+    pub(super) fn to_parts(&self) -> Value {
+        let (kind, text, values) = match &self.0.cause {
+            Cause::Thrown(value) => (0_usize, "", vec![value.clone()]),
+            Cause::Described(text, operands) => (1, &**text, operands.clone()),
+            Cause::Limit(text) => (2, &**text, Vec::new()),
+            Cause::Halt { .. } | Cause::Cancelled => (3, "", Vec::new()),
+        };
+        let values = values.iter().map(|value| value.untracked().clone()).collect();
+        let site = self.0.site.iter().flat_map(|site| [site.start, site.end]).map(Value::from).collect();
+        vec![kind.into(), text.into(), values, site, self.0.input.iter().cloned().collect()].into()
+    }
+
+    pub(super) fn from_parts(parts: &Value) -> Error {
+        let [kind, text, values, site, input] = [0, 1, 2, 3, 4].map(|position| parts.at(position).unwrap_or_default());
+        let text = text.as_str().unwrap_or_default().into_owned();
+        let cause = match kind.as_count() {
+            0 => Cause::Thrown(values.at(0).unwrap_or_default()),
+            1 => Cause::Described(text.into(), values.into_elements().unwrap_or_default()),
+            2 => Cause::Limit(text),
+            _ => Cause::Cancelled,
+        };
+        let site = site.at(0).zip(site.at(1)).map(|(start, end)| start.as_count()..end.as_count());
+        Error(Box::new(Details { cause, site, input: input.at(0) }))
+    }
+
     pub fn is_catchable(&self) -> bool {
         matches!(self.0.cause, Cause::Thrown(_) | Cause::Described(..))
     }

@@ -24,6 +24,7 @@ pub mod packed;
 pub mod path;
 pub mod print;
 mod repeated;
+mod sort_key;
 mod spelling;
 mod stops;
 mod string;
@@ -45,6 +46,7 @@ pub use flat::{FlatBuilder, Label};
 pub use number::Number;
 pub use object::Object;
 pub use order::Comparison;
+pub use packed::Packed;
 pub use spelling::Spelling;
 pub use stops::{Quoting, Stops};
 pub use string::{count_characters, same_bytes, unescape};
@@ -75,7 +77,7 @@ pub enum Value {
     Object(Rc<Object>),
     /// A value that knows where it came from. It exists only inside a path expression.
     Tracked(Rc<Tracked>),
-    /// An error on its way through jaq-core, whose errors can hold nothing but a value.
+    /// An error on its way through something that can hold nothing but values: jaq-core, or the results of a fold.
     Raised(Rc<Error>),
 }
 
@@ -126,6 +128,12 @@ impl Value {
             Value::Object(_) => Kind::Object,
             Value::Span(tag, ..) => tag.kind(),
         }
+    }
+
+    /// Raises a [`Value::Raised`].
+    #[inline]
+    pub fn into_result(self) -> Result<Value> {
+        if let Value::Raised(error) = &self { Err((**error).clone()) } else { Ok(self) }
     }
 
     #[inline]

@@ -114,7 +114,7 @@ pub(super) fn fits_a_float(text: &[u8]) -> bool {
 }
 
 /// The sign, the power of ten of the first significant digit, and the significant digits.
-fn split_decimal(text: &[u8]) -> (i8, i128, Vec<u8>) {
+pub(super) fn split_decimal(text: &[u8]) -> (i8, i128, Vec<u8>) {
     let (mantissa, exponent) = text.split_at(text.find_byteset(b"eE").unwrap_or(text.len()));
     let exponent = exponent.get(1..).and_then(|digits| fast_float2::parse::<f64, _>(digits).ok());
     let point = mantissa.iter().take_while(|&&byte| byte != b'.').filter(|byte| byte.is_ascii_digit()).count();

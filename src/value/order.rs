@@ -69,6 +69,20 @@ impl Value {
         order(self, other, Purpose::Sorting)
     }
 
+    /// [`Value::compare`], but a computed number is told from a long one that merely rounds to it. Groups and extremes
+    /// need that, since otherwise they would depend on which pairs happen to be compared.
+    #[inline]
+    pub fn compare_exactly(&self, other: &Value) -> Ordering {
+        self.compare(other).then_with(|| self.sort_order(other))
+    }
+
+    /// Whether this replaces an earlier key as the greatest, or else as the least. Of equal ones jq takes the last
+    /// for the greatest and the first for the least.
+    #[inline]
+    pub fn beats(&self, earlier: &Value, is_greatest: bool) -> bool {
+        self.compare_exactly(earlier).is_ge() == is_greatest
+    }
+
     /// A number that sorts as the value does, except that different values may tie. The flag says that
     /// a tie between two that both have it is true equality. Sorting these spares decoding for each comparison.
     #[inline]
@@ -206,7 +220,7 @@ fn order_numbers(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
 }
 
 /// Whether `float`, the double nearest to a number, may stand for other numbers too.
-fn hides_digits(number: &Value, float: f64) -> bool {
+pub(super) fn hides_digits(number: &Value, float: f64) -> bool {
     match number {
         Value::Span(Tag::Number, node, document) => !fits_a_float(document.text_of(*node)) || !float.is_normal(),
         Value::Float(_) => false,

@@ -4,10 +4,11 @@
 //! nodes along, so that it is not parsed again. Bytes are only ever unpacked by the process that packed them.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::document::Node;
 use super::index::PADDING;
-use super::{Demand, Document, Kind, Object, Spelling, Tag, Value, descend};
+use super::{Demand, Document, Error, Kind, Object, Spelling, Tag, Value, descend};
 
 const NULL: u8 = 0;
 const FALSE: u8 = 1;
@@ -20,6 +21,34 @@ const OBJECT: u8 = 7;
 const SPAN: u8 = 8;
 /// Closes an array or an object.
 const END: u8 = 9;
+const ERROR: u8 = 10;
+
+/// One whole value, to be shared between threads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Packed(Arc<[u8]>);
+
+impl Packed {
+    pub fn of(value: &Value) -> Packed {
+        let mut bytes = Vec::new();
+        pack(value, &Demand::WHOLE, &mut bytes);
+        Packed(bytes.into())
+    }
+
+    pub fn unpack(&self) -> Value {
+        unpack(&mut &self.0[..])
+    }
+
+    /// The same for all clones of this, and for nothing else while one of them lives.
+    pub fn identity(&self) -> usize {
+        self.0.as_ptr().addr()
+    }
+}
+
+/// Whether `bytes` start with a [`Value::Raised`].
+#[inline]
+pub fn is_error(bytes: &[u8]) -> bool {
+    bytes.first() == Some(&ERROR)
+}
 
 /// Appends the parts of `value` that are demanded.
 #[inline]
@@ -33,6 +62,10 @@ pub fn pack(value: &Value, demand: &Demand, bytes: &mut Vec<u8>) {
             pack_scalar(value, *tag, *node, document, bytes)
         }
         Value::Span(..) | Value::Array(_) | Value::Object(_) => pack_container(value, demand, bytes),
+        Value::Raised(error) => {
+            bytes.push(ERROR);
+            pack(&error.to_parts(), &Demand::WHOLE, bytes);
+        }
         _ => bytes.push(NULL),
     }
 }
@@ -79,9 +112,10 @@ fn pack_scalar(value: &Value, tag: Tag, node: u32, document: &Document, bytes: &
 
 fn pack_container(value: &Value, demand: &Demand, bytes: &mut Vec<u8>) {
     let is_object = value.kind() == Kind::Object;
-    // An array where an object is expected stays whole, for the error to show.
+    // An array where an object is expected stays whole, for the error to show, and so does the reverse.
+    let is_mistaken = if is_object { demand.expects_array } else { !demand.members.is_empty() };
     let each = match &demand.each {
-        _ if demand.is_whole || (!is_object && !demand.members.is_empty()) => Some(&Demand::WHOLE),
+        _ if demand.is_whole || is_mistaken => Some(&Demand::WHOLE),
         each => each.as_deref(),
     };
     if let Value::Span(_, node, document) = value
@@ -133,13 +167,6 @@ fn pack_span(document: &Document, root: u32, bytes: &mut Vec<u8>) {
     bytes.push(END);
 }
 
-/// All of a value.
-pub fn packed(value: &Value) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    pack(value, &Demand::WHOLE, &mut bytes);
-    bytes
-}
-
 #[inline(always)]
 fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
     bytes.split_off(..N).and_then(<[u8]>::first_chunk).copied().unwrap_or([END; N])
@@ -168,6 +195,7 @@ pub fn unpack(bytes: &mut &[u8]) -> Value {
         }
         kind @ (ARRAY | OBJECT) => descend(|| unpack_container(kind, bytes)),
         SPAN => unpack_span(bytes),
+        ERROR => Value::Raised(Rc::new(Error::from_parts(&unpack(bytes)))),
         _ => Value::Null,
     }
 }

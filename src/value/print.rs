@@ -23,6 +23,10 @@ pub struct Style {
 
 impl Style {
     pub const CANONICAL: Style = Style { pretty: false, sort_keys: false, color: false, canonical: true };
+
+    pub fn is_colored(&self) -> bool {
+        self.color
+    }
 }
 
 #[inline]
@@ -32,6 +36,27 @@ pub fn write(value: &Value, style: Style, output: &mut Vec<u8>) -> Result<()> {
         return write_compact(value, 0, room, output);
     }
     Printer { style, output, room }.value(value, 0)
+}
+
+/// Appends a comma and one element of an array that stands at `depth`.
+#[inline]
+pub fn write_element(element: &Value, style: Style, depth: usize, output: &mut Vec<u8>) -> Result<()> {
+    let (start, room) = (output.len(), room(output));
+    output.push(b',');
+    let written = if style == Style::default() {
+        write_compact(element, depth + 1, room, output)
+    } else {
+        let mut printer = Printer { style, output, room };
+        printer.new_line(depth + 1);
+        printer.value(element, depth + 1)
+    };
+    written.inspect_err(|_| output.truncate(start))
+}
+
+/// Appends what follows the last of those elements.
+pub fn write_end_of_array(style: Style, depth: usize, output: &mut Vec<u8>) {
+    Printer { style, output, room: 0 }.new_line(depth);
+    output.push(b']');
 }
 
 /// Appends what string interpolation makes of a value: a string itself, or else its JSON.

@@ -133,7 +133,7 @@ impl Printer<'_> {
 
     /// A copy of fixed size, cut back, is quicker than filling a few bytes.
     #[inline(always)]
-    fn new_line(&mut self, depth: usize) {
+    pub fn new_line(&mut self, depth: usize) {
         if self.style.pretty {
             let end = self.output.len() + 1 + 2 * depth;
             self.output.extend_from_slice(b"\n               ");

@@ -9,6 +9,7 @@ mod generate;
 mod index;
 mod layouts;
 mod streams;
+mod totals;
 
 use std::io::Write;
 use std::sync::{Arc, Mutex};
@@ -16,7 +17,7 @@ use std::sync::{Arc, Mutex};
 use fastrand::Rng;
 use jstage::definition::{Pipeline, Recipe, Request};
 use jstage::program::with_stack;
-use jstage::stage::Mode;
+use jstage::stage::{Batch, Mode};
 use jstage::stream::{self, Input, Notice, Reporter, Settings, Totals};
 
 /// One generator per round, so that a failure can name its seed.
@@ -58,8 +59,12 @@ struct Run {
 
 /// A whole run in this process.
 fn run(mode: Mode, program: &str, input: &[u8], settings: Settings) -> Run {
+    run_batched(mode, program, input, None, settings)
+}
+
+fn run_batched(mode: Mode, program: &str, input: &[u8], batch: Option<Batch>, settings: Settings) -> Run {
     with_stack(|| {
-        let pipeline = Pipeline::of_recipe(Recipe::new(mode, program.into()), &Request::default());
+        let pipeline = Pipeline::of_recipe(Recipe::new(mode, program.into()), &Request { batch, ..Request::default() });
         assert_eq!(pipeline.stages.len(), 1, "{program}");
         let (output, reports) = (Shared::default(), Shared::default());
         let inputs = vec![Input::Memory { name: "input".into(), bytes: input.into() }];

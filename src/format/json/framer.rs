@@ -37,8 +37,8 @@ impl JsonFramer {
 
     fn last_boundary(&mut self, pending: &[u8]) -> Option<usize> {
         // The last line is looked at again if it has shown nothing but its indentation.
-        let shown = pending.rfind_not_byteset(b" \t").unwrap_or_default();
-        let start = std::mem::replace(&mut self.searched, shown);
+        let indentation = pending.iter().rev().take(256).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let start = std::mem::replace(&mut self.searched, pending.len().saturating_sub(indentation + 1));
         memrchr_iter(b'\n', &pending[start..])
             .map(|newline| start + newline + 1)
             .find(|&line| is_boundary(pending, line))

@@ -1,11 +1,22 @@
-//! What can be known of a program before it runs.
+//! What can be known of a program before it runs: its effects, the paths that it reads, and its totals.
 
 mod compared;
-mod effects;
+mod constants;
+mod demand;
 mod expected;
+mod facts;
+mod fold;
+mod hoist;
 mod path;
+mod pulled;
+mod split;
 
 pub use compared::watch_comparisons;
-pub use effects::Effects;
+pub use demand::Demands;
 pub use expected::reads_of;
+pub use facts::Effects;
+pub use fold::{Combiner, Fold, Keep, Runs, Total};
+pub use hoist::hoisted;
 pub use path::{Path, Segment};
+pub use pulled::Pulled;
+pub use split::{Elements, Wish, split};

@@ -12,11 +12,13 @@ mod regex;
 mod sorting;
 mod statistics;
 mod strings;
+mod totals;
 
 use std::rc::Rc;
 
 pub use regex::Patterns;
 
+use super::flow::Values;
 use super::runtime::Runtime;
 use crate::value::{Result, Value};
 
@@ -29,8 +31,6 @@ pub struct Builtin {
 
 /// The arity of a builtin that takes any number of operands.
 const VARIADIC: usize = usize::MAX;
-
-pub type Values = Box<dyn Iterator<Item = Result<Value>>>;
 
 /// Each gets the input and the operands.
 #[derive(Clone, Copy)]
@@ -82,6 +82,7 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
         mathematics::BUILTINS,
         dates::BUILTINS,
         effects::BUILTINS,
+        totals::BUILTINS,
     ];
     tables.into_iter().flatten()
 }

@@ -14,10 +14,10 @@ pub const BUILTINS: &[Builtin] = &[
     takes("_group_by", 1, |input, keys| group(input, &keys[0])),
     takes("_count_keys", 0, |keys, _| count(keys)),
     reads("_order", 2, |_, pair| budget::interruptible(|| Value::Integer(pair[0].compare(&pair[1]) as i64))),
-    reads("min", 0, |input, _| budget::interruptible(|| extreme(input, input, Ordering::is_lt))?),
-    reads("max", 0, |input, _| budget::interruptible(|| extreme(input, input, Ordering::is_ge))?),
-    reads("_min_by", 1, |input, keys| budget::interruptible(|| extreme(input, &keys[0], Ordering::is_lt))?),
-    reads("_max_by", 1, |input, keys| budget::interruptible(|| extreme(input, &keys[0], Ordering::is_ge))?),
+    reads("min", 0, |input, _| budget::interruptible(|| extreme(input, input, false))?),
+    reads("max", 0, |input, _| budget::interruptible(|| extreme(input, input, true))?),
+    reads("_min_by", 1, |input, keys| budget::interruptible(|| extreme(input, &keys[0], false))?),
+    reads("_max_by", 1, |input, keys| budget::interruptible(|| extreme(input, &keys[0], true))?),
     reads("bsearch", 1, |input, operands| budget::interruptible(|| search(input, &operands[0]))?),
 ];
 
@@ -78,9 +78,9 @@ impl Sorted {
     /// An array of what `make` makes of each run of equal keys.
     fn map_runs(mut self, make: impl Fn(&[Rank], &mut [Value]) -> Value) -> Result<Value> {
         let by = self.keys.as_ref().unwrap_or(&self.elements);
-        let runs = self
-            .ranks
-            .chunk_by(|left, right| left.order(right, || by[left.position].compare(&by[right.position])).is_eq());
+        let runs = self.ranks.chunk_by(|left, right| {
+            left.order(right, || by[left.position].compare_exactly(&by[right.position])).is_eq()
+        });
         let runs = budget::interruptible(|| Vec::from_iter(runs))?;
         budget::claim(runs.len() * size_of::<[Value; 6]>())?;
         Ok(runs.into_iter().map(|run| make(run, &mut self.elements)).collect())
@@ -133,26 +133,25 @@ fn count(keys: Value) -> Result<Value> {
             budget::step_or_unwind();
             left.sort_order(right)
         });
-        let runs = tallies.chunk_by(|(left, _), (right, _)| left == right);
+        let runs = tallies.chunk_by(|(left, _), (right, _)| left.compare_exactly(right).is_eq());
         let mut totals = Vec::from_iter(runs.map(|run| (&run[0].0, run.iter().map(|(_, count)| count).sum::<usize>())));
         totals.sort_by_key(|&(_, count)| Reverse(count));
         totals.into_iter().map(|(key, count)| Value::record([("key", key.clone()), ("count", count.into())])).collect()
     })
 }
 
-fn extreme(input: &Value, keys: &Value, wins: impl Fn(Ordering) -> bool) -> Result<Value> {
+fn extreme(input: &Value, keys: &Value, is_greatest: bool) -> Result<Value> {
     let Some(each_key) = keys.elements().filter(|_| input.kind() == Kind::Array) else {
         return Err(Error::about("{} and {} cannot be iterated over", [input, keys]));
     };
-    let mut best: Option<(Rank, Value)> = None;
+    let mut best: Option<(usize, Value)> = None;
     for (position, key) in each_key.enumerate() {
         budget::step_or_unwind();
-        let next = rank((position, &key));
-        if best.as_ref().is_none_or(|(best, best_key)| wins(next.order(best, || key.compare(best_key)))) {
-            best = Some((next, key));
+        if best.as_ref().is_none_or(|(_, best)| key.beats(best, is_greatest)) {
+            best = Some((position, key));
         }
     }
-    Ok(best.and_then(|(rank, _)| input.at(rank.position as i64)).unwrap_or_default())
+    Ok(best.and_then(|(position, _)| input.at(position as i64)).unwrap_or_default())
 }
 
 /// The position of `target`, or -1 less the position at which it would be inserted.

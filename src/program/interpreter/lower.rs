@@ -172,7 +172,7 @@ impl<'a> Lowering<'a> {
             Node::Label(id, body) => Lowered::Label(self.variable(*id), Box::new(self.term(body))),
             Node::Break(id) => Lowered::Break(self.variable(*id)),
             Node::Update { paths, with, .. } => call("_update", [self.term(paths), self.term(with)]),
-            Node::Paths(inner) => self.term(inner),
+            Node::Paths(inner) | Node::Once(inner) => self.term(inner),
             Node::Any(source) => call("_any", [self.term(source)]),
             Node::Window { skip, take, source } => {
                 call("_window", [self.term(skip), self.term(take), self.term(source)])

@@ -17,17 +17,24 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::flow::{Code, Flow, Many, One, Stop, Write};
+use super::analysis::hoisted;
+use super::flow::{Code, Flow, Many, One, Stop, Update, Write};
 use super::runtime::Runtime;
 use super::term::{Count, Id, Node, Site, Term};
 use crate::value::{Result, Value, descend};
 
 pub fn build(term: &Term, runtime: &Rc<Runtime>) -> Code {
-    Planner::new(runtime).code(term, true)
+    Planner::new(runtime).code(&hoisted(term), true)
+}
+
+/// For the update of a `reduce` over `variable`.
+pub fn build_update(variable: Id, update: &Term, runtime: &Rc<Runtime>) -> Update {
+    Planner::new(runtime).reduction(variable, &hoisted(update))
 }
 
 /// Code for all steps but the last, and that as something that writes JSON, if it can be.
 pub fn build_for_text(term: &Term, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+    let term = hoisted(term);
     let (mut planner, (last, before)) = (Planner::new(runtime), term.steps().split_last()?);
     let write = planner.writer(last)?;
     Some((if before.is_empty() { Code::identity() } else { planner.pipe(before, true) }, write))
@@ -61,8 +68,9 @@ impl<'a> Planner<'a> {
             Node::Constant(_) | Node::Variable(_) => self.atom(term),
             Node::Index(_) | Node::Iterate | Node::Pipe(_) => self.pipe(term.steps(), last),
             Node::Comma(terms) => self.comma(terms, last),
-            Node::Array(inner) => Code::One(self.constant_or(term, |planner| planner.array(inner, last))),
-            Node::Object(operands) => Code::One(self.constant_or(term, |planner| planner.object(operands, &term.site))),
+            Node::Array(inner) => Code::One(self.array(inner, last)),
+            Node::Once(inner) => Code::One(self.once(inner)),
+            Node::Object(operands) => Code::One(self.object(operands, &term.site)),
             Node::Arithmetic(left, operator, right) => {
                 Code::One(self.arithmetic(left, *operator, right, &term.site, last))
             }

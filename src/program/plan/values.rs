@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::variables::Slot;
 use super::{Planner, located, pass};
 use crate::program::builtins::{Builtin, Function};
-use crate::program::flow::{Code, Flow, One};
-use crate::program::term::{Node, Site, Term};
-use crate::value::{Arithmetic, Array, Object, Value, push_with};
+use crate::program::flow::{Code, Flow, One, Stop};
+use crate::program::term::{Constant, Node, Site, Term};
+use crate::value::{Arithmetic, Array, Error, Object, Value, push_with};
 
 /// A single-valued term. The commonest kinds are read in place, without a call through a pointer.
 pub enum Operand {
@@ -102,6 +102,7 @@ impl<'a> Planner<'a> {
     pub(super) fn operand(&mut self, term: &'a Term, last: bool) -> Operand {
         match (&term.node, leading_fields(term.steps())) {
             (Node::Identity, _) => Operand::Input(last),
+            (Node::Constant(Constant::Packed(packed)), _) => Operand::Constant(self.runtime.unpack(packed)),
             (Node::Constant(constant), _) => Operand::Constant(constant.to_value()),
             (Node::Variable(variable), _) => Operand::Variable(self.slot(*variable)),
             (_, (names, sites)) if names.len() == term.steps().len() => Operand::Fields(names, sites),
@@ -114,18 +115,19 @@ impl<'a> Planner<'a> {
         Code::One(Box::new(move |input| operand.get(input)))
     }
 
-    /// A literal array or object, such as a table to look things up in, is built only once.
-    pub(super) fn constant_or(&mut self, term: &Term, build: impl FnOnce(&mut Self) -> One) -> One {
-        let one = build(self);
-        let is_literal =
-            |part: &Term| matches!(part.node, Node::Constant(_) | Node::Array(_) | Node::Object(_) | Node::Comma(_));
-        if !term.descendants().all(is_literal) {
-            return one;
-        }
-        let built = OnceCell::<Value>::new();
-        Box::new(move |input| match built.get() {
-            Some(value) => Ok(value.clone()),
-            None => one(input).map(|value| built.get_or_init(|| value).clone()),
+    /// An error that `try` could catch is the same each time too. A limit depends on the message that met it.
+    pub(super) fn once(&mut self, term: &'a Term) -> One {
+        let (one, known) = (self.one(term, false), OnceCell::<Result<Value, Error>>::new());
+        Box::new(move |input| {
+            let outcome = match known.get() {
+                Some(outcome) => outcome,
+                None => match one(input) {
+                    Ok(value) => known.get_or_init(|| Ok(value)),
+                    Err(Stop::Error(error)) if error.is_catchable() => known.get_or_init(|| Err(error)),
+                    stop => return stop,
+                },
+            };
+            Ok(outcome.clone()?)
         })
     }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Planner;
-use crate::program::flow::{Code, Emit, Flow};
+use crate::program::flow::{Code, Emit, Flow, Update};
 use crate::program::term::{Count, Id, Term};
 use crate::value::Value;
 
@@ -92,6 +92,11 @@ impl<'a> Planner<'a> {
                 with_bound(&slots, &mut [value], reentrant, emit, |emit| body.run(input, emit))
             })
         }))
+    }
+
+    pub(super) fn reduction(&mut self, variable: Id, update: &'a Term) -> Update {
+        let (slot, update) = (self.slot(variable), self.tightest(update, true));
+        Box::new(move |state, item| with_value(&slot, item, || step(&update, state, |_| Ok(()))))
     }
 
     pub(super) fn fold(

@@ -21,8 +21,9 @@ impl<'a> Resolver<'a> {
             let qualified = |name: &str| alias.as_ref().map_or(name.into(), |alias| format!("{alias}::{name}"));
             let module = match contents {
                 Contents::Module(module) => module,
-                Contents::Data(json) => {
-                    let (name, data) = (alias.as_deref().unwrap_or_default(), Term::from(Constant::Json(json.clone())));
+                Contents::Data(packed) => {
+                    let (name, data) =
+                        (alias.as_deref().unwrap_or_default(), Term::from(Constant::Packed(packed.clone())));
                     scope = scope.with_variable(name, data.clone()).with_variable(&qualified(name), data);
                     continue;
                 }

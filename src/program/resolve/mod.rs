@@ -12,7 +12,7 @@ use super::Options;
 use super::modules::Loaded;
 use super::syntax::{Expression, Form, Operator, Problem, Source, Span, Step};
 use super::term::{Constant, Count, Id, Node, Site, Term};
-use crate::value::{Value, descend};
+use crate::value::{Packed, Value, descend};
 
 /// Inlining can be exponential. Past this many terms, the program's own functions stay functions.
 const INLINING_BUDGET: usize = 20_000;
@@ -327,8 +327,8 @@ impl<'a> Resolver<'a> {
         if let Some(Meaning::Value(value)) = scope.find(Namespace::Variable, name) {
             return value.clone();
         }
-        if let Some((_, json)) = self.options.variables.iter().rfind(|(known, _)| known == name) {
-            return Constant::Json(json.clone()).into();
+        if let Some((_, packed)) = self.options.variables.iter().rfind(|(known, _)| known == name) {
+            return Constant::Packed(packed.clone()).into();
         }
         match name {
             "ENV" => Term::builtin("env", Vec::new()),
@@ -336,7 +336,7 @@ impl<'a> Resolver<'a> {
                 let (file, text) =
                     scope.module().map_or(("<top-level>", self.text), |module| (&module.name, &module.text));
                 let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-                Constant::Json(Value::record([("file", file.into()), ("line", line.into())]).to_string().into()).into()
+                Constant::Packed(Packed::of(&Value::record([("file", file.into()), ("line", line.into())]))).into()
             }
             "JQ_BUILD_CONFIGURATION" => Constant::String(String::new()).into(),
             "__origin" if scope.is_prelude() => {
@@ -345,7 +345,7 @@ impl<'a> Resolver<'a> {
             }
             "__search" if scope.is_prelude() => {
                 let folders = self.options.library.iter().map(|folder| Value::from(&*folder.to_string_lossy()));
-                Constant::Json(Value::from_iter(folders).to_string().into()).into()
+                Constant::Packed(Packed::of(&Value::from_iter(folders))).into()
             }
             _ => self.refuse(self.unknown_variable(name, span, scope), scope),
         }

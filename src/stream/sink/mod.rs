@@ -12,7 +12,7 @@ use output::Output;
 use rejects::Rejects;
 use rewrite::Rewrite;
 
-use super::notice::{Notice, Reporter, Totals};
+use super::notice::{Notice, Reporter, Strategy, Totals};
 use super::outcome::{Event, Outcome, Rejection};
 use super::records::{Mark, Records};
 use super::settings::Settings;
@@ -68,6 +68,10 @@ impl Sink {
         }
         sink.awaits_counts = false;
         sink
+    }
+
+    pub fn set_strategy(&mut self, strategy: Strategy) {
+        self.totals.strategy = strategy;
     }
 
     pub fn has_results(&self) -> bool {
@@ -212,7 +216,7 @@ impl Sink {
                 self.stop();
             }
             Event::Cancelled => self.stop(),
-            Event::Counted(_) | Event::Warning(..) | Event::Trouble(_) => {}
+            Event::Counted(_) | Event::Gathered(_) | Event::Warning(..) | Event::Trouble(_) => {}
         }
     }
 

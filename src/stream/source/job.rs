@@ -34,6 +34,8 @@ pub struct Standing {
     pub recovery: Recovery,
     /// In this input.
     pub lines: usize,
+    /// In all inputs, if the parsers are counting them.
+    pub messages: usize,
 }
 
 impl Job {
