@@ -1,5 +1,5 @@
-//! The public suites of jq, YAML, TOML and CBOR. They are not part of the project, so these tests run
-//! only on request: `JSTAGE_SUITES=FOLDER cargo test --test suites -- --ignored`.
+//! The public suites of jq, YAML, TOML and CBOR, and results recorded from Conductor's engine. They are not part of
+//! the project, so these tests run only on request: `JSTAGE_SUITES=FOLDER cargo test --test suites -- --ignored`.
 
 mod common;
 
@@ -33,4 +33,10 @@ fn toml() {
 #[ignore = "needs the suites"]
 fn cbor() {
     assert_fails_only("cbor.jsonl", &[]);
+}
+
+#[test]
+#[ignore = "needs the suites"]
+fn conductor() {
+    assert_fails_only("conductor.jsonl", &[]);
 }

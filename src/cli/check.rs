@@ -25,6 +25,7 @@ pub fn check(
             "--mode takes one program, or -f and its file"
         );
         let recipe = job::recipe(mode, definitions.pop(), &stage, &mut request)?;
+        request.checked_files = Some(Vec::new());
         vec![Pipeline::of_recipe(recipe, &request)]
     } else {
         ensure!(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{DefinitionFile, Finding, Location, Pipeline, Request, Target, azure, conductor, kpow, nervix};
+use super::{DefinitionFile, Finding, Location, Pipeline, Request, Severity, Target, azure, conductor, kpow, nervix};
 use crate::program::Program;
 use crate::program::syntax::{self, Form, Problem};
 use crate::stage::{Batch, Engine, JsonSchema, Mode, Place, Projection, Stage, Validator, to_serde};
@@ -83,6 +83,11 @@ impl Recipe {
         if self.name == self.mode.name() { finding } else { finding.in_stage(&self.name) }
     }
 
+    fn refusal(&self, problem: Problem) -> Finding {
+        let start = self.location.clone().filter(|_| self.is_verbatim);
+        self.claim(Finding::refused(problem, &self.program).at_line_of_program(start))
+    }
+
     fn emptiness(&self) -> Option<Problem> {
         let source = syntax::parse(&self.program).ok().filter(|_| !self.may_be_empty)?;
         let has_no_body =
@@ -147,7 +152,7 @@ impl Pipeline {
             (Some(Target::Kpow), _) => boxed(kpow::projection(text)),
             (_, Mode::Project) => boxed(Projection::parse(text, &[])),
             (Some(Target::Azure), _) => boxed(azure::compile(text, options)),
-            (Some(Target::Conductor), _) => boxed(conductor::Task::of_program(text, options)),
+            (Some(Target::Conductor), _) => conductor::compile(&recipe, None, request, self),
             (Some(Target::Nervix), _) => {
                 let own = schema.take_if(|schema| matches!(schema, Schema::Nervix(_)));
                 boxed(nervix::Codec::ingesting(
@@ -168,11 +173,15 @@ impl Pipeline {
         }
     }
 
+    /// Reports problems in a program that do not stop it from running.
+    pub(super) fn note(&mut self, recipe: &Recipe, problems: Vec<Problem>) {
+        let note = |problem| Finding { severity: Severity::Note, ..recipe.refusal(problem) };
+        self.findings.extend(problems.into_iter().map(note));
+    }
+
     /// A plain stage for `recipe`, if its engine could be made.
     pub(super) fn stage(&mut self, recipe: &Recipe, mode: Mode, engine: Compiled) -> Option<Stage> {
-        let start = recipe.location.clone().filter(|_| recipe.is_verbatim);
-        let refuse =
-            |problem| recipe.claim(Finding::refused(problem, &recipe.program).at_line_of_program(start.clone()));
+        let refuse = |problem| recipe.refusal(problem);
         let engine = engine.and_then(|engine| recipe.emptiness().map_or(Ok(engine), |problem| Err(vec![problem])));
         let engine = engine.map_err(|problems| self.findings.extend(problems.into_iter().map(refuse))).ok()?;
         Some(Stage::new(&recipe.name, mode, &recipe.program, engine))

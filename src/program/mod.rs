@@ -13,6 +13,7 @@ mod plan;
 mod prelude;
 mod resolve;
 mod runtime;
+mod sharing;
 pub mod syntax;
 mod term;
 
@@ -20,6 +21,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use analysis::{Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Runs, Segment, Total, Wish, reads_of};
+pub use builtins::{Groups, Pattern};
 pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
 pub use memory::available_memory;
 pub use modules::read_text;

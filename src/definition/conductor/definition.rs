@@ -1,10 +1,9 @@
 //! Conductor's task and workflow JSON.
 
 use super::placeholders;
-use super::task::{MISSING_EXPRESSION, Parameters, Task};
-use crate::definition::recipe::boxed;
+use super::task::{self, MISSING_EXPRESSION, Parameters};
 use crate::definition::{Finding, Findings, Node, Pipeline, Recipe, Request};
-use crate::program::{Options, nearest};
+use crate::program::nearest;
 use crate::stage::Mode;
 use crate::value::{Kind, descend};
 
@@ -106,23 +105,19 @@ fn add(node: &Node, name: &str, request: &Request, pipeline: &mut Pipeline) -> R
         location: Some(expression.location()),
         ..Recipe::new(Mode::Split, text.replace("$${", "${"))
     };
-    if !is_fixed && request.checked_files.is_some() {
+    if !is_fixed && request.is_checking() {
         pipeline
             .findings
             .push(recipe.claim(Finding::note("the queryExpression holds placeholders, so it is unchecked")));
     }
     let defaults = defaults.map(|defaults| defaults.value).unwrap_or_default();
-    let parameters = Some(Parameters {
-        reference_name: name.into(),
-        written: written.value.to_string(),
-        defaults: defaults.to_string(),
-    });
+    let parameters =
+        Parameters { reference_name: name.into(), written: written.value.to_string(), defaults: defaults.to_string() };
     let task = match is_fixed {
-        true => Task::of_program(&recipe.program, &request.options).map(|task| Task { parameters, ..task }),
-        // The steps of such a program are data, which a trace must not show as labels.
-        false => Ok(Task { program: None, options: Options { trace: false, ..request.options.clone() }, parameters }),
+        true => task::compile(&recipe, Some(parameters), request, pipeline),
+        false => task::with_expression_from_data(parameters, request),
     };
-    if let Some(stage) = pipeline.stage(&recipe, Mode::Split, boxed(task)) {
+    if let Some(stage) = pipeline.stage(&recipe, Mode::Split, task) {
         pipeline.stages.push(stage);
     }
     Ok(())

@@ -2,37 +2,45 @@
 
 use std::ops::Range;
 
-use super::json_path;
-use super::task::as_java_number;
+use super::java;
+use super::json_path::{JsonPath, Unparsed};
 use crate::value::{Error, Kind, Object, Result, Value, descend};
 
 /// Placeholders inside placeholders, beyond any use.
 const MAX_NESTING: usize = 32;
 
-/// The outermost placeholders in `text`. `$${` opens none, and neither does one that is never closed.
+/// The outermost placeholders in `text`. `$${` opens none, and there are none after one that is never closed.
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    let bytes = text.as_bytes();
-    let (mut open, mut found) = (Vec::new(), Vec::<Range<usize>>::new());
-    for (position, &byte) in bytes.iter().enumerate() {
-        match byte {
-            b'{' => open.push(position),
-            b'}' if let Some(opening) = open.pop()
-                && bytes[..opening].ends_with(b"$")
-                && !bytes[..opening].ends_with(b"$$") =>
-            {
-                found.truncate(found.partition_point(|inner| inner.start < opening));
-                found.push(opening - 1..position + 1);
+    let (mut found, mut start, mut open) = (Vec::new(), 0, 0);
+    for (position, brace) in text.match_indices(['{', '}']) {
+        match (brace, open) {
+            ("{", 0) if text[..position].ends_with('$') && !text[..position].ends_with("$$") => {
+                (start, open) = (position - 1, 1)
             }
-            _ => {}
+            (_, 0) => {}
+            ("{", _) => open += 1,
+            _ => {
+                open -= 1;
+                found.extend((open == 0).then_some(start..position + 1));
+            }
         }
     }
     found
 }
 
+/// `None` for a path that Conductor cannot read either. An error says what is not emulated.
+fn path(name: &str) -> Result<Option<JsonPath>, String> {
+    match JsonPath::parse(name.trim()) {
+        Ok(path) => Ok(Some(path)),
+        Err(Unparsed::Invalid) => Ok(None),
+        Err(Unparsed::NotEmulated(what)) => Err(format!("in JsonPath, {what} is not emulated: ${{{name}}}")),
+    }
+}
+
 /// Why the placeholders in `text` cannot be resolved here, if that shows without a message.
 pub fn unsupported(text: &str) -> Option<String> {
     let names = find(text).into_iter().map(|range| &text[range.start + 2..range.end - 1]);
-    names.filter(|name| find(name).is_empty()).find_map(|name| json_path::look_up(name.trim(), &Value::Null).err())
+    names.filter(|name| find(name).is_empty()).find_map(|name| path(name).err())
 }
 
 pub struct Context<'a> {
@@ -41,17 +49,30 @@ pub struct Context<'a> {
     pub reference_name: &'a str,
 }
 
+/// What a placeholder stands for.
+struct Found {
+    value: Value,
+    /// Whether it is a list that JsonPath made, which Java prints as JSON.
+    is_made: bool,
+}
+
 impl Context<'_> {
-    /// The program's input. `defaults` fill the keys that are absent or come out as null.
+    /// The program's input. `defaults` fill the keys that are absent or null, and stand unresolved for a key that
+    /// comes out as null.
     pub fn parameters(&self, written: &Value, defaults: &Value) -> Result<Value> {
-        let mut resolved = self.resolve(written)?;
-        for (key, default) in defaults.members().into_iter().flatten() {
-            if resolved.index(&key)?.is_null() {
-                let default = self.resolve(&default)?;
-                resolved.object_mut().into_iter().for_each(|object| object.insert(key.clone(), default.clone()));
+        let fill = |parameters: &mut Value| {
+            let Some(object) = parameters.object_mut() else { return };
+            for (key, default) in defaults.members().into_iter().flatten() {
+                if object.get(&key.as_bytes().unwrap_or_default()).is_none_or(Value::is_null) {
+                    object.insert(key, default);
+                }
             }
-        }
-        Ok(resolved)
+        };
+        let mut parameters = written.clone();
+        fill(&mut parameters);
+        parameters = self.resolve(&parameters)?;
+        fill(&mut parameters);
+        Ok(parameters)
     }
 
     fn resolve(&self, value: &Value) -> Result<Value> {
@@ -60,7 +81,7 @@ impl Context<'_> {
         match value.kind() {
             Kind::String => self.substitute(&value.as_str().unwrap_or_default(), 0),
             Kind::Array => children().map(|child| child.map(|(_, element)| element)).collect(),
-            Kind::Object => children().collect::<Result<Object>>().map(Value::from),
+            Kind::Object => Ok(java::hashed(&children().collect::<Result<Object>>()?)),
             _ => Ok(value.clone()),
         }
     }
@@ -71,44 +92,37 @@ impl Context<'_> {
         }
         let (mut joined, mut end) = (String::new(), 0);
         for range in find(text) {
-            let value =
-                self.look_up(java_text(&self.substitute(&text[range.start + 2..range.end - 1], depth + 1)?).trim())?;
-            if range.len() == text.len() {
-                return Ok(value);
+            let name = self.substitute(&text[range.start + 2..range.end - 1], depth + 1)?;
+            let found = self.look_up(&name.as_str().unwrap_or_default())?;
+            if range.len() == text.len() && depth == 0 {
+                return Ok(found.value);
             }
             joined += &text[end..range.start];
-            joined += &java_text(&value);
+            joined += &if found.is_made {
+                java::json(&found.value)?.replace('/', "\\/")
+            } else {
+                java::collection_text(&found.value)?
+            };
             end = range.end;
         }
         Ok((joined + &text[end..]).replace("$${", "${").into())
     }
 
-    fn look_up(&self, name: &str) -> Result<Value> {
+    fn look_up(&self, name: &str) -> Result<Found> {
         // There is no server, so a key of the message stands in for a server variable of that name.
-        match (name, self.message.get(name)) {
-            ("", _) => Ok("".into()),
-            (_, Some(variable)) => Ok(variable),
-            _ if name.starts_with("workflow.secrets.") => Ok(format!("${{{name}}}").into()),
+        let value = match (name.trim(), self.message.get(name)) {
+            ("", _) => "".into(),
+            (_, Some(variable)) => variable,
+            _ if name.starts_with("workflow.secrets.") => format!("${{{name}}}").into(),
             ("CPEWF_TASK_ID", _) => {
-                Ok(self.message.get(self.reference_name).and_then(|task| task.get("taskId")).unwrap_or_default())
+                self.message.get(self.reference_name).and_then(|task| task.get("taskId")).unwrap_or_default()
             }
-            _ => json_path::look_up(name, self.message).map_err(|cause| Error::about("{text}", [&cause.into()])),
-        }
+            _ => {
+                let path = path(name).map_err(|cause| Error::about("{text}", [&cause.into()]))?;
+                let value = path.as_ref().and_then(|path| path.find(self.message, self.message)).unwrap_or_default();
+                return Ok(Found { value, is_made: path.is_some_and(|path| path.gives_list()) });
+            }
+        };
+        Ok(Found { value, is_made: false })
     }
-}
-
-/// Java's `toString`, which is what a placeholder inside a longer string becomes.
-fn java_text(value: &Value) -> String {
-    let entries = value.entries().into_iter().flatten();
-    descend(|| match value.kind() {
-        Kind::String => value.as_str().unwrap_or_default().into_owned(),
-        Kind::Array => format!("[{}]", Vec::from_iter(entries.map(|(_, element)| java_text(&element))).join(", ")),
-        Kind::Object => format!(
-            "{{{}}}",
-            Vec::from_iter(entries.map(|(key, member)| format!("{}={}", java_text(&key), java_text(&member))))
-                .join(", ")
-        ),
-        _ if value.to_string().contains(['.', 'e', 'E']) => as_java_number(value.clone()).to_string(),
-        _ => value.to_string(),
-    })
 }

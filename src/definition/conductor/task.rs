@@ -4,26 +4,37 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::{language, placeholders};
-use crate::definition::Finding;
-use crate::program::syntax::Problem;
-use crate::program::{Code, Flow, Options, Program, Runtime, Stop};
-use crate::stage::{Engine, Path};
+use super::java::{self, Number};
+use super::language::{self, Evaluator};
+use super::placeholders;
+use crate::definition::recipe::{Compiled, boxed};
+use crate::definition::{Finding, Pipeline, Recipe, Request};
+use crate::program::syntax::{Expression, Problem};
+use crate::program::{Code, Options, Runtime};
+use crate::stage::{Engine, Path, reads_of};
 use crate::value::fault::line_and_column;
-use crate::value::{Array, Cause, Error, Kind, Value};
+use crate::value::{Cause, Error, Result, Value};
 
-/// Expressions that come from the data are compiled once each, up to this many at a time.
-const CACHE_LIMIT: usize = 256;
+pub const MISSING_EXPRESSION: &str = "Missing 'queryExpression' in input parameters";
+
+struct Query {
+    text: String,
+    program: Expression,
+}
+
+impl Query {
+    fn parse(text: &str) -> Result<Arc<Query>, Problem> {
+        Ok(Arc::new(Query { program: language::parse(text)?, text: text.into() }))
+    }
+}
 
 #[derive(Clone)]
-pub struct Task {
+struct Task {
     /// `None` if the expression holds placeholders, and so is known only per message.
-    pub program: Option<Arc<Program>>,
-    pub options: Options,
+    query: Option<Arc<Query>>,
+    options: Options,
     /// `None` if each message is the program's input as it stands.
-    pub parameters: Option<Parameters>,
+    parameters: Option<Parameters>,
 }
 
 /// As JSON, since values stay on their thread.
@@ -34,123 +45,117 @@ pub struct Parameters {
     pub defaults: String,
 }
 
-impl Task {
-    pub fn of_program(text: &str, options: &Options) -> Result<Task, Vec<Problem>> {
-        Ok(Task {
-            program: Some(Arc::new(language::compile(text, options)?)),
-            options: options.clone(),
-            parameters: None,
-        })
+/// The engine for a task whose expression holds placeholders.
+pub fn with_expression_from_data(parameters: Parameters, request: &Request) -> Compiled {
+    boxed(Ok(Task { query: None, options: request.options.clone(), parameters: Some(parameters) }))
+}
+
+/// What would fail only if it were reached is refused by `check`. A run notes it and goes on, as Conductor does.
+pub fn compile(
+    recipe: &Recipe,
+    parameters: Option<Parameters>,
+    request: &Request,
+    pipeline: &mut Pipeline,
+) -> Compiled {
+    let query = Query::parse(&recipe.program).map_err(|problem| vec![problem])?;
+    let variables = Vec::from_iter(variables(&request.options).into_iter().map(|(name, _)| name));
+    let language::Review { failures, warnings } = language::review(&query.program, &variables);
+    pipeline.note(recipe, warnings);
+    if request.is_checking() && !failures.is_empty() {
+        return Err(failures);
     }
+    pipeline.note(recipe, failures);
+    boxed(Ok(Task { query: Some(query), options: request.options.clone(), parameters }))
+}
+
+/// Conductor binds none, so these are only what the user asked for by name.
+fn variables(options: &Options) -> Vec<(&str, Value)> {
+    let named = options.variables.iter().filter(|(name, _)| name != "ARGS");
+    named.map(|(name, json)| (name.as_str(), Value::parse(json.as_bytes()).unwrap_or_default())).collect()
 }
 
 impl Engine for Task {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         let parse = |json: &str| Value::parse(json.as_bytes()).unwrap_or_default();
         let running = Running {
-            fixed: self.program.as_ref().map(|program| Rc::new(program.plan(runtime))),
-            compiled: RefCell::default(),
+            latest: RefCell::new(self.query.clone()),
+            is_fixed: self.query.is_some(),
+            // The steps of a program from the data are data, which a trace must not show as labels.
+            traces: self.options.trace && self.query.is_some(),
+            variables: variables(&self.options).into_iter().map(|(name, value)| (name.into(), value)).collect(),
             parameters: self.parameters.as_ref().map(|parameters| {
                 (parse(&parameters.written), parse(&parameters.defaults), parameters.reference_name.clone())
             }),
-            options: self.options.clone(),
             runtime: runtime.clone(),
         };
-        Code::Many(Box::new(move |message, emit| match running.results(message) {
-            Ok(results) => emit(Value::record([
-                ("result", results.first().cloned().unwrap_or_default()),
-                ("resultList", results.into()),
-            ])),
-            Err(Stop::Error(error)) if !matches!(error.cause(), Cause::Cancelled) => {
-                emit(Value::record([("error", error_text(&error).into())]))?;
+        Code::Many(Box::new(move |message, emit| match running.output(message) {
+            Ok(output) => emit(output),
+            Err(error) if matches!(error.cause(), Cause::Cancelled) => Err(error.into()),
+            Err(error) => {
+                emit(Value::record([("error", language::error_text(&error).into())]))?;
                 // A place in an expression from the data is no place in the stage's text.
-                Err(if running.fixed.is_some() { error } else { error.cause().clone().into() }.into())
+                Err(with_advice(&error).at(&error.site().filter(|_| running.is_fixed)).into())
             }
-            Err(stop) => Err(stop),
         }))
     }
 
     fn reads(&self) -> Vec<Path> {
-        self.program.as_ref().filter(|_| self.parameters.is_none()).map(|program| program.reads()).unwrap_or_default()
+        let query = self.query.as_ref().filter(|_| self.parameters.is_none());
+        query.map(|query| reads_of(&query.program)).unwrap_or_default()
     }
 }
 
+fn with_advice(error: &Error) -> Error {
+    let advised = Error::from(match (error.cause().clone(), language::advice_on(error)) {
+        (Cause::Described(text, operands), Some(advice)) => {
+            Cause::Described(format!("{text}; {advice}").into(), operands)
+        }
+        (Cause::Limit(text), Some(advice)) => Cause::Limit(format!("{text}; {advice}")),
+        (cause, _) => cause,
+    });
+    error.subject().into_iter().fold(advised, Error::with_input)
+}
+
 struct Running {
-    fixed: Option<Rc<Code>>,
-    compiled: RefCell<HashMap<String, Rc<Code>>>,
+    /// An expression from the data is parsed again only when it changes.
+    latest: RefCell<Option<Arc<Query>>>,
+    is_fixed: bool,
+    traces: bool,
+    variables: Vec<(String, Value)>,
     parameters: Option<(Value, Value, String)>,
-    options: Options,
     runtime: Rc<Runtime>,
 }
 
 impl Running {
-    fn results(&self, message: &mut Value) -> Flow<Vec<Value>> {
-        let mut input = match &self.parameters {
+    fn output(&self, message: &mut Value) -> Result<Value> {
+        let input = match &self.parameters {
             Some((written, defaults, name)) => {
                 placeholders::Context { message, reference_name: name }.parameters(written, defaults)?
             }
             None => std::mem::take(message),
         };
-        let mut results = Vec::new();
-        self.code_for(&input)?.run(&mut input, &mut |result| {
-            Array::reserve(&mut results, 1)?;
-            results.push(as_java_number(result));
-            Ok(())
-        })?;
-        Ok(results)
+        let query = self.query_for(&input)?;
+        let variables = self.variables.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        let results =
+            Evaluator::new(&query.program, self.traces.then_some(&query.text), &self.runtime).run(input, variables)?;
+        // A number at the top of a result becomes a Java long, where an integer deeper inside may stay larger.
+        let as_long =
+            |result| if let Some(Number::Long(long)) = Number::of(&result) { Value::Integer(long) } else { result };
+        let results = Value::from_iter(results.into_iter().map(as_long));
+        let output = Value::record([("result", results.at(0).unwrap_or_default()), ("resultList", results)]);
+        // A value that is read from text keeps its spelling, which is how Java's reaches the output.
+        Value::parse(java::json(&output)?.as_bytes()).map_err(|fault| Error::new(fault.flaw.to_string()))
     }
 
-    fn code_for(&self, input: &Value) -> Result<Rc<Code>, Error> {
-        if let Some(code) = &self.fixed {
-            return Ok(code.clone());
-        }
+    fn query_for(&self, input: &Value) -> Result<Arc<Query>> {
         let expression = input.get("queryExpression").unwrap_or_default();
-        let text = expression.as_str().ok_or_else(|| Error::new(MISSING_EXPRESSION))?;
-        let mut compiled = self.compiled.borrow_mut();
-        if let Some(code) = compiled.get(&*text) {
-            return Ok(code.clone());
+        let (text, mut latest) = (expression.as_str(), self.latest.borrow_mut());
+        if let Some(query) = latest.as_ref().filter(|query| self.is_fixed || text.as_deref() == Some(&query.text)) {
+            return Ok(query.clone());
         }
-        let refuse = |mut problems: Vec<Problem>| {
-            Error::about("{text}", [&refusal_text(&Finding::refused(problems.remove(0), &text)).into()])
-        };
-        let code = Rc::new(language::compile(&text, &self.options).map_err(refuse)?.plan(&self.runtime));
-        if compiled.len() == CACHE_LIMIT {
-            compiled.clear();
-        }
-        compiled.insert(text.into_owned(), code.clone());
-        Ok(code)
-    }
-}
-
-pub const MISSING_EXPRESSION: &str = "Missing 'queryExpression' in input parameters";
-
-/// A number at the top of a result becomes a Java long if it was written as an integer, and else a double.
-pub fn as_java_number(value: Value) -> Value {
-    let (Value::Span(..), Some(float)) = (&value, value.as_f64()) else { return value };
-    let text = value.to_string();
-    if text.contains(['.', 'e', 'E']) {
-        return Value::parse(format!("{float:?}").as_bytes()).unwrap_or(value);
-    }
-    // Java keeps the low 64 bits of a larger integer.
-    let magnitude = text
-        .bytes()
-        .filter(u8::is_ascii_digit)
-        .fold(0i64, |low, digit| low.wrapping_mul(10).wrapping_add((digit - b'0').into()));
-    Value::Integer(if float < 0.0 { magnitude.wrapping_neg() } else { magnitude })
-}
-
-/// Its jq words the commonest error as jq 1.5 did.
-fn error_text(error: &Error) -> String {
-    match error.cause() {
-        Cause::Described(text, operands)
-            if text.starts_with("Cannot index")
-                && let [target, key] = &operands[..] =>
-        {
-            let name = if key.kind() == Kind::String { format!(" {key}") } else { String::new() };
-            format!("Cannot index {} with {}{name}", target.kind().name(), key.kind().name())
-        }
-        Cause::Thrown(value) if value.kind() != Kind::String => value.to_string(),
-        _ => error.text(false),
+        let text = text.ok_or_else(|| Error::new(MISSING_EXPRESSION))?;
+        let refuse = |problem| Error::about("{text}", [&refusal_text(&Finding::refused(problem, &text)).into()]);
+        Ok(latest.insert(Query::parse(&text).map_err(refuse)?).clone())
     }
 }
 

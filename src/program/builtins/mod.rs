@@ -16,7 +16,7 @@ mod totals;
 
 use std::rc::Rc;
 
-pub use regex::Patterns;
+pub use regex::{Groups, Pattern, Patterns};
 
 use super::flow::Values;
 use super::runtime::Runtime;

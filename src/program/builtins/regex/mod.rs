@@ -11,8 +11,7 @@ use std::rc::Rc;
 use super::{Builtin, Values, runs, strings, yields};
 use crate::program::runtime::Runtime;
 use crate::value::{Array, Error, Kind, Object, Result, Value, budget, count_characters};
-pub use pattern::Patterns;
-use pattern::{Groups, Pattern};
+pub use pattern::{Groups, Pattern, Patterns};
 
 pub const BUILTINS: &[Builtin] = &[
     runs("test", 1, test),

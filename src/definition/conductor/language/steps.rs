@@ -1,0 +1,288 @@
+//! Reading and changing values along a chain of steps, which is the only kind of path that the engine has.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::evaluate::{Evaluator, Outputs, sharing};
+use super::scope::Scope;
+use super::{fatal, java, operators};
+use crate::program::syntax::{Expression, Form, Operator, Step};
+use crate::stage::Segment;
+use crate::value::{Array, Error, Kind, Object, Result, Value};
+
+pub const BAD_INDEX: &str = "Cannot index {type} with {type}";
+pub const BAD_SLICE: &str = "Start and end indices of an {type} slice must be numbers";
+pub const ABSENT_PARENT: &str = "del cannot go through a key or an index that is absent";
+pub const ABSENT_INDEX: &str = "the index is outside the array";
+
+/// A step with its keys computed.
+pub struct Resolved {
+    keys: Keys,
+    is_optional: bool,
+}
+
+enum Keys {
+    None,
+    Names(Vec<Value>),
+    Indexes(Vec<i64>),
+    Slices(Vec<(i64, i64)>),
+    All,
+}
+
+/// Why an expression is no path.
+#[derive(Clone, Copy)]
+pub enum NoPath {
+    NoSteps,
+    OtherBase,
+}
+
+/// The steps of `.a[0].b`, each with whether it is optional.
+pub fn path_of(mut code: &Expression) -> Result<Vec<(&Step, bool)>, NoPath> {
+    let mut steps = Vec::new();
+    loop {
+        code = match &code.form {
+            Form::Group(inner) => inner,
+            Form::Access { target, step, optional } => {
+                steps.push((step, *optional));
+                target
+            }
+            _ if steps.is_empty() => return Err(NoPath::NoSteps),
+            Form::Identity => return Ok(steps.into_iter().rev().collect()),
+            _ => return Err(NoPath::OtherBase),
+        }
+    }
+}
+
+/// What a name or a whole number finds.
+pub fn child(value: &Value, key: &Value) -> Result<Value> {
+    match (value.kind(), key.kind()) {
+        (Kind::Null, _) | (Kind::Object, Kind::String) | (Kind::Array, Kind::Number) => value.index(key),
+        _ => Err(cannot_index(value, key)),
+    }
+}
+
+fn cannot_index(value: &Value, key: &Value) -> Error {
+    match key.kind() {
+        Kind::String => Error::about("Cannot index {type} with string \"{text}\"", [value, key]),
+        _ => Error::about("Cannot index {type} with number", [value]),
+    }
+}
+
+pub fn cannot_iterate(value: &Value) -> Error {
+    Error::about("Cannot iterate over {type}", [value])
+}
+
+fn cannot_slice(value: &Value) -> Error {
+    Error::about("Cannot index {type} with object", [value])
+}
+
+/// What is to stand in place of a value, or `None` to delete it.
+type Change<'a> = &'a mut dyn FnMut(Value) -> Result<Option<Value>>;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn resolve(
+        &self,
+        step: &'a Step,
+        is_optional: bool,
+        input: &Value,
+        scope: &Rc<Scope<'a>>,
+    ) -> Result<Resolved> {
+        let keys = match step {
+            Step::Iterate => Ok(Keys::All),
+            Step::Index(key) => {
+                let keys = self.outputs(key, input.clone(), scope)?;
+                let indexes = Vec::from_iter(keys.iter().filter_map(java::whole));
+                match keys.iter().find(|key| key.kind() != Kind::String && java::whole(key).is_none()) {
+                    // The engine names the type of the input here, and not that of what is indexed.
+                    Some(other) => Err(Error::about(BAD_INDEX, [input, other])),
+                    None if keys.is_empty() => Ok(Keys::None),
+                    None if indexes.is_empty() => Ok(Keys::Names(keys)),
+                    None if indexes.len() == keys.len() => Ok(Keys::Indexes(indexes)),
+                    None => return Err(Error::new("bad index")),
+                }
+            }
+            Step::Slice(start, end) => {
+                let bounds = |bound: &'a Option<Box<Expression>>, absent: i64| match bound {
+                    Some(bound) => self.outputs(bound, input.clone(), scope),
+                    None => Ok(vec![Value::Integer(absent)]),
+                };
+                let (starts, ends) = (bounds(start, 0)?, bounds(end, i32::MAX.into())?);
+                Array::reserve(&mut Vec::new(), starts.len().saturating_mul(ends.len()))?;
+                let pairs =
+                    starts.iter().flat_map(|start| ends.iter().map(|end| java::whole(start).zip(java::whole(end))));
+                pairs.collect::<Option<_>>().map(Keys::Slices).ok_or_else(|| Error::about(BAD_SLICE, [input]))
+            }
+        };
+        let keys = keys.or_else(|error| if is_optional { Ok(Keys::None) } else { Err(error) })?;
+        Ok(Resolved { keys, is_optional })
+    }
+
+    fn resolve_all(&self, steps: Vec<(&'a Step, bool)>, input: &Value, scope: &Rc<Scope<'a>>) -> Result<Vec<Resolved>> {
+        steps.into_iter().map(|(step, is_optional)| self.resolve(step, is_optional, input, scope)).collect()
+    }
+
+    pub(super) fn assign(
+        &self,
+        left: &'a Expression,
+        operator: Operator,
+        right: &'a Expression,
+        input: Value,
+        scope: &Rc<Scope<'a>>,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
+        let steps = path_of(left).map_err(|why| match why {
+            NoPath::NoSteps => Error::new("left hand side must be FieldAccess"),
+            NoPath::OtherBase => Error::new("cannot update value"),
+        });
+        let path = self.resolve_all(steps?, &input, scope)?;
+        let mut write = |input, change: Change| {
+            Array::push(
+                outputs,
+                Edit { evaluator: self, creates: true, change }.along(&path, Some(input))?.unwrap_or_default(),
+            )
+        };
+        if operator == Operator::Update {
+            return write(input, &mut |old| Ok(Some(self.outputs(right, old, scope)?.pop().unwrap_or_default())));
+        }
+        sharing(self.outputs(right, input.clone(), scope)?, input).try_for_each(|(operand, input)| {
+            write(input, &mut |old| operators::apply(operator, old, &operand).map(Some))
+        })
+    }
+
+    pub(super) fn delete(&self, path: &'a Expression, input: Value, scope: &Rc<Scope<'a>>) -> Result<Value> {
+        let steps = path_of(path).map_err(|_| Error::new("1st argument to del() must be a field access"))?;
+        let path = self.resolve_all(steps, &input, scope)?;
+        let mut edit = Edit { evaluator: self, creates: false, change: &mut |_| Ok(None) };
+        edit.along(&path, Some(input)).map(Option::unwrap_or_default)
+    }
+}
+
+impl Resolved {
+    pub fn read(&self, value: &Value, outputs: &mut Outputs) -> Result<()> {
+        let mut found = |part: Result<Value>| match part {
+            Err(error) if self.is_optional && error.is_catchable() => Ok(()),
+            part => Array::push(outputs, part?),
+        };
+        match &self.keys {
+            Keys::None => Ok(()),
+            Keys::Names(names) => names.iter().try_for_each(|name| found(child(value, name))),
+            Keys::Indexes(indexes) => indexes.iter().try_for_each(|&index| found(child(value, &Value::Integer(index)))),
+            Keys::Slices(slices) => slices.iter().try_for_each(|&(start, end)| match value.kind() {
+                Kind::Null | Kind::String | Kind::Array => {
+                    found(value.index(&Segment::Slice(Some(start), Some(end)).to_key()))
+                }
+                _ => found(Err(cannot_slice(value))),
+            }),
+            Keys::All => match value.children() {
+                Some(mut children) => children.try_for_each(|child| found(Ok(child))),
+                None => found(Err(cannot_iterate(value))),
+            },
+        }
+    }
+}
+
+struct Edit<'e, 'a> {
+    evaluator: &'e Evaluator<'a>,
+    /// Whether what is absent is made, as it is by every edit but `del`.
+    creates: bool,
+    change: Change<'e>,
+}
+
+impl Edit<'_, '_> {
+    /// `value` and the result are `None` for a place that is absent.
+    fn along(&mut self, path: &[Resolved], value: Option<Value>) -> Result<Option<Value>> {
+        self.evaluator.runtime.enter()?;
+        let Some((step, rest)) = path.split_first() else { return (self.change)(value.unwrap_or_default()) };
+        let value = match value {
+            value if matches!(step.keys, Keys::None) => return Ok(value.or(self.creates.then_some(Value::Null))),
+            None if !self.creates => return Err(fatal(ABSENT_PARENT)),
+            value => value.unwrap_or_default(),
+        };
+        let misfit = match (&step.keys, value.kind()) {
+            (Keys::Names(_) | Keys::Indexes(_), Kind::Null) if !self.creates => return Ok(Some(value)),
+            (Keys::Names(names), Kind::Null | Kind::Object) => return self.members(names, rest, value).map(Some),
+            (Keys::Indexes(indexes), Kind::Null) if indexes.iter().any(|&index| index < 0) => {
+                return Err(Error::new("Out of bounds negative array index"));
+            }
+            (Keys::Indexes(indexes), Kind::Null | Kind::Array) => return self.elements(indexes, rest, value).map(Some),
+            (Keys::Slices(_), Kind::Null) => {
+                let replacement = self.along(rest, Some(value))?.ok_or_else(|| fatal(ABSENT_PARENT))?;
+                return Ok(Some(slice_replacement(replacement)?.into()));
+            }
+            (Keys::Slices(slices), Kind::Array) => return self.slices(slices, rest, value).map(Some),
+            (Keys::Slices(_), Kind::String) => return Err(Error::new("Cannot update field at object index of string")),
+            (Keys::All, Kind::Object) => {
+                let names = Vec::from_iter(value.members().into_iter().flatten().map(|(name, _)| name));
+                return self.members(&names, rest, value).map(Some);
+            }
+            (Keys::All, Kind::Array) => {
+                let indexes = Vec::from_iter(0..value.count().unwrap_or_default() as i64);
+                return self.elements(&indexes, rest, value).map(Some);
+            }
+            (Keys::All | Keys::None, _) => return Err(cannot_iterate(&value)),
+            (Keys::Names(names), _) => cannot_index(&value, &names[0]),
+            (Keys::Indexes(_), _) => cannot_index(&value, &Value::Integer(0)),
+            (Keys::Slices(_), _) => cannot_slice(&value),
+        };
+        if step.is_optional { Ok(Some(value)) } else { Err(misfit) }
+    }
+
+    fn members(&mut self, names: &[Value], rest: &[Resolved], mut value: Value) -> Result<Value> {
+        let mut object: Object = value.object_mut().map(std::mem::take).unwrap_or_default();
+        for name in names {
+            let bytes = name.as_bytes().unwrap_or_default();
+            match self.along(rest, object.get_mut(&bytes).map(std::mem::take))? {
+                Some(changed) => object.insert(name.clone(), changed),
+                None => drop(object.remove(&bytes)),
+            }
+        }
+        Ok(object.into())
+    }
+
+    fn elements(&mut self, indexes: &[i64], rest: &[Resolved], value: Value) -> Result<Value> {
+        let (mut elements, mut deleted) = (value.into_elements().unwrap_or_default(), Vec::new());
+        let length = elements.len() as i64;
+        for &index in indexes {
+            let position = usize::try_from(if index < 0 { index + length } else { index }).ok();
+            let old = position.and_then(|position| elements.get_mut(position)).map(std::mem::take);
+            match (self.along(rest, old)?, position) {
+                (Some(changed), Some(position)) => {
+                    let missing = position.saturating_add(1).saturating_sub(elements.len());
+                    Array::reserve(&mut elements, missing)?;
+                    elements.resize(elements.len() + missing, Value::Null);
+                    elements[position] = changed;
+                }
+                (None, Some(position)) if position < elements.len() => deleted.push(position),
+                _ => return Err(fatal(ABSENT_INDEX)),
+            }
+        }
+        if !deleted.is_empty() {
+            deleted.sort_unstable();
+            let mut positions = 0..;
+            elements.retain(|_| positions.next().is_some_and(|position| deleted.binary_search(&position).is_err()));
+        }
+        Ok(elements.into())
+    }
+
+    fn slices(&mut self, slices: &[(i64, i64)], rest: &[Resolved], value: Value) -> Result<Value> {
+        let mut elements = value.into_elements().unwrap_or_default();
+        for &(start, end) in slices {
+            let range = range_in(elements.len(), start, end);
+            let replacement = self.along(rest, Some(elements[range.clone()].to_vec().into()))?;
+            let replacement = replacement.map(slice_replacement).transpose()?.unwrap_or_default();
+            Array::reserve(&mut elements, replacement.len())?;
+            elements.splice(range, replacement);
+        }
+        Ok(elements.into())
+    }
+}
+
+fn range_in(length: usize, start: i64, end: i64) -> Range<usize> {
+    let [start, end] = [start, end]
+        .map(|bound| if bound < 0 { bound + length as i64 } else { bound }.clamp(0, length as i64) as usize);
+    start..end.max(start)
+}
+
+fn slice_replacement(value: Value) -> Result<Vec<Value>> {
+    value.into_elements().map_err(|_| Error::new("A slice of an array can only be assigned another array"))
+}

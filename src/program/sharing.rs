@@ -1,0 +1,24 @@
+//! jq's builtins and patterns, for the languages of targets that agree with jq on them.
+
+use std::rc::Rc;
+
+use super::builtins::{self, Function, Pattern};
+use super::runtime::Runtime;
+use crate::value::{Result, Value};
+
+impl Runtime {
+    /// Calls a native builtin that gives one value.
+    pub fn call_builtin(&self, name: &str, input: &Value, operands: &[Value]) -> Result<Value> {
+        match builtins::find(name, operands.len()).map(|builtin| builtin.function) {
+            Some(Function::Reads(function)) => function(input, operands),
+            Some(Function::Takes(function)) => function(input.clone(), operands),
+            Some(Function::Runs(function)) => function(self, input, operands),
+            _ => unreachable!("{name} is no native builtin that gives one value"),
+        }
+    }
+
+    /// A regular expression with jq's flags.
+    pub fn pattern(&self, pattern: &Value, flags: &Value) -> Result<Rc<Pattern>> {
+        self.patterns.borrow_mut().get(pattern, flags)
+    }
+}
