@@ -232,6 +232,9 @@ pub struct ProgramOptions {
     /// Set $NAME to the text of a file
     #[arg(long, num_args = 2, value_names = ["NAME", "FILE"], value_hint = ValueHint::FilePath)]
     pub rawfile: Vec<String>,
+    /// The records of a dataset, for Azure's enrich stages; may be repeated
+    #[arg(long, value_name = "NAME=FILE", value_parser = name_and_file)]
+    pub dataset: Vec<(String, String)>,
     /// Take the remaining arguments as strings in $ARGS.positional, not as files
     #[arg(long)]
     pub args: bool,
@@ -357,6 +360,10 @@ fn name_the_paths(argument: Arg) -> Arg {
         true => argument.value_name("PATHS").help("Paths, separated by commas: .a.b, .c[0], .d[1:3], .e[].id"),
         false => argument,
     }
+}
+
+fn name_and_file(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, file)| (name.into(), file.into())).ok_or("write it as NAME=FILE")
 }
 
 /// For enums of the layers below, which know nothing of clap.

@@ -15,7 +15,7 @@ use super::overwrite::ensure_no_input;
 use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
 use crate::format::{self, Encoding, FormatOptions, OnMalformed, Reading, as_utf8, decode_all_with};
 use crate::program::{Options, read_text};
-use crate::stage::{Batch, Mode, Stage};
+use crate::stage::{Batch, Mode};
 use crate::stream::{Input, InputFormat, Settings};
 use crate::value::print::Style;
 use crate::value::{Object, Packed, Value};
@@ -78,8 +78,7 @@ impl Job {
             ..request(&program_options, stream.formats.for_reading(), &mut files)?
         };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
-        let is_filter = pipeline.stages.iter().all(|stage| stage.mode == Mode::Filter);
-        ensure!(!stream.all || is_filter, "--all goes with filter stages only");
+        ensure!(!stream.all || pipeline.only_filters(), "--all goes with filter stages only");
         ensure!(
             !pipeline.reads_no_input || files.is_empty(),
             "the task has no placeholders, so it reads no input: leave out the files"
@@ -115,7 +114,7 @@ impl Job {
                         .iter()
                         .chain(&stream.formats.proto)
                         .cloned()
-                        .chain(pipeline.stages.iter().flat_map(Stage::files).cloned())
+                        .chain(pipeline.files().cloned())
                         .map(Input::File),
                 ),
             )?;
@@ -281,8 +280,13 @@ pub fn request(
     let all = Value::record([("positional", positional.collect::<Result<Value>>()?), ("named", named.clone().into())]);
     let variables = named.iter().map(|(name, value)| (name.as_str().unwrap_or_default().into(), Packed::of(value)));
     let variables = [("ARGS".into(), Packed::of(&all))].into_iter().chain(variables).collect();
+    let mut datasets = Vec::new();
+    for (name, path) in &options.dataset {
+        datasets.push((name.clone(), slurp(path, formats, &mut notes)?));
+    }
     Ok(Request {
         target: options.target,
+        datasets,
         options: Options { variables, library: options.library_path.clone(), ..Options::default() },
         schema: options.schema.clone().map(SchemaName::new),
         notes,
@@ -292,5 +296,7 @@ pub fn request(
 
 fn other_inputs(options: &ProgramOptions) -> impl Iterator<Item = PathBuf> {
     let named = options.slurpfile.chunks(2).chain(options.rawfile.chunks(2)).map(|pair| PathBuf::from(&pair[1]));
-    named.chain(options.schema.clone().map(|schema| SchemaName::new(schema).file))
+    named
+        .chain(options.dataset.iter().map(|(_, path)| path.into()))
+        .chain(options.schema.clone().map(|schema| SchemaName::new(schema).file))
 }

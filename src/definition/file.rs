@@ -17,6 +17,8 @@ pub struct DefinitionFile {
     root: Value,
     /// For YAML.
     written: Option<Rc<Written>>,
+    /// Whether it holds several Kubernetes manifests, which are then the elements of `root`.
+    has_manifests: bool,
 }
 
 impl DefinitionFile {
@@ -35,7 +37,9 @@ impl DefinitionFile {
             |line, cause: String| Finding::invalid(cause).at(Location { file: path.display().to_string(), line });
         let (mut documents, _) =
             decode_all(format, text.clone().into_bytes()).map_err(|(line, cause)| invalid(line, cause))?;
-        if documents.len() > 1 {
+        let is_manifest = |document: &Value| document.get("apiVersion").and(document.get("kind")).is_some();
+        let has_manifests = format == format::YAML && documents.len() > 1 && documents.iter().all(is_manifest);
+        if documents.len() > 1 && !has_manifests {
             return Err(invalid(1, format!("the file holds {} documents, where one is expected", documents.len())));
         }
         // The readers of YAML and TOML refuse a repeated key themselves.
@@ -45,10 +49,26 @@ impl DefinitionFile {
             return Err(invalid(line, format!("the key {key} is repeated, and only one of its values could count")));
         }
         let written = match format == format::YAML {
-            true => Written::documents(&text).ok_or_else(|| invalid(1, "this is not valid YAML".into()))?.pop(),
+            true => {
+                let mut all = Written::documents(&text).ok_or_else(|| invalid(1, "this is not valid YAML".into()))?;
+                if has_manifests { Some(Written::Sequence(all).into()) } else { all.pop() }
+            }
             false => None,
         };
-        Ok(DefinitionFile { path: path.into(), text, format, root: documents.pop().unwrap_or_default(), written })
+        let root = if has_manifests { documents.into() } else { documents.pop().unwrap_or_default() };
+        Ok(DefinitionFile { path: path.into(), text, format, root, written, has_manifests })
+    }
+
+    fn line_of(&self, path: &[Value]) -> usize {
+        let Some((position, path)) = path.split_first().filter(|_| self.has_manifests) else {
+            return self.format.locate(&self.text, path);
+        };
+        // A manifest starts at the last `---` before its `kind`.
+        let kind = self.written.as_ref().and_then(|all| all.child(position)?.child(&"kind".into()));
+        let lines = Vec::from_iter(self.text.split_inclusive('\n'));
+        let before = lines.iter().take(kind.and_then(|kind| Some(kind.scalar()?.line)).unwrap_or(0));
+        let start = before.enumerate().rfind(|(_, line)| line.starts_with("---")).map_or(0, |(start, _)| start);
+        start + self.format.locate(&lines[start..].concat(), path)
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -204,10 +224,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn location(&self) -> Location {
-        Location {
-            file: self.file.path.display().to_string(),
-            line: self.file.format.locate(&self.file.text, &self.path),
-        }
+        Location { file: self.file.path.display().to_string(), line: self.file.line_of(&self.path) }
     }
 
     pub fn invalid(&self, message: impl Into<String>) -> Finding {

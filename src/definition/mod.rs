@@ -4,6 +4,7 @@
 //! target is on.
 
 mod azure;
+mod bytes;
 mod conductor;
 mod file;
 mod finding;
@@ -20,8 +21,8 @@ pub use finding::{Finding, Findings, Location, Severity};
 pub use recipe::{Recipe, SchemaName};
 
 use crate::format::{Encoding, Format, Transcoder};
-use crate::program::{self, nearest};
-use crate::stage::{Batch, Stage};
+use crate::program::{self, Dialect, nearest};
+use crate::stage::{Batch, Mode, Stage};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +55,8 @@ pub struct Request {
     /// The last stage to build.
     pub until: Option<String>,
     pub emit: bool,
+    /// For Azure's `enrich`: each name, with an array of the values in its file.
+    pub datasets: Vec<(String, Value)>,
     /// Whether the user chose an output format, which then stands in for a codec's own.
     pub has_output_format: bool,
     /// For the first stage, and for the last.
@@ -76,6 +79,9 @@ pub struct Pipeline {
     pub encoding: Option<Encoding>,
     /// The reader of a codec that has one of its own.
     transcoder: Option<Transcoder>,
+    /// How many of the first stages only unwrap each message, and so come before `--batch`.
+    preparing_stages: usize,
+    program_files: Vec<PathBuf>,
     pub reads_no_input: bool,
     /// Whether a schema has SENSITIVE fields, so that no diagnostic may quote data.
     pub is_sensitive: bool,
@@ -137,7 +143,8 @@ impl Pipeline {
     /// The command line's `--batch` goes before the first stage, and its `--schema` after the last.
     fn apply_to_ends(&mut self, request: &Request) {
         let is_taken = |option: &str| Finding::invalid(format!("{option} cannot apply, since that stage has its own"));
-        if let Some((batch, first)) = request.batch.zip(self.stages.first_mut())
+        let first = self.preparing_stages.min(self.stages.len().saturating_sub(1));
+        if let Some((batch, first)) = request.batch.zip(self.stages.get_mut(first))
             && first.barrier.replace(Box::new(batch)).is_some()
         {
             self.findings.push(is_taken("--batch or -s"));
@@ -152,6 +159,22 @@ impl Pipeline {
         {
             self.findings.push(is_taken("--schema"));
         }
+    }
+
+    /// The files that its stages were built from, which nothing may overwrite.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.program_files.iter().chain(self.stages.iter().flat_map(Stage::files))
+    }
+
+    /// Whether all its programs are filters. Azure's stages that have no program drop nothing.
+    pub fn only_filters(&self) -> bool {
+        let is_passive = |stage: &Stage| self.target == Some(Target::Azure) && stage.engine.program().is_none();
+        self.stages.iter().all(|stage| stage.mode == Mode::Filter || is_passive(stage))
+    }
+
+    /// What its programs were compiled in, if that is neither jq nor another engine's language.
+    pub fn dialect(&self) -> Option<&'static Dialect> {
+        (self.target == Some(Target::Azure)).then_some(&azure::DIALECT)
     }
 
     pub fn reads_inputs(&self) -> bool {

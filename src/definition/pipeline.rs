@@ -43,6 +43,7 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
     }
     for (recipe, folder) in request.select(recipes.iter().map(|entry| (vec![entry.0.name.as_str()], entry)).collect()) {
         request.options.folder = folder.clone();
+        pipeline.program_files.extend(recipe.location.iter().map(|location| location.file.clone().into()));
         pipeline.add(recipe.clone(), &request);
     }
 }

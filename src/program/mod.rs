@@ -5,6 +5,7 @@
 
 mod analysis;
 mod builtins;
+mod dialect;
 mod flow;
 mod interpreter;
 mod memory;
@@ -21,12 +22,13 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use analysis::{Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Runs, Segment, Total, Wish, reads_of};
-pub use builtins::{Groups, Pattern};
+pub use builtins::{Builtin, Groups, Pattern, reads, takes};
+pub use dialect::Dialect;
 pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
 pub use memory::available_memory;
 pub use modules::read_text;
 pub use runtime::{Host, Runtime, STACK_SIZE, Stores, with_stack};
-use syntax::{Definition, Problem, Source, Span};
+use syntax::{Problem, Source, Span};
 use term::{Node, Term};
 
 use crate::value::{Demand, Packed};
@@ -39,14 +41,12 @@ pub struct Options {
     pub library: Vec<PathBuf>,
     /// The folder of the program's file, which is searched after those.
     pub folder: PathBuf,
-    /// Builtins of a target that jq lacks.
-    pub extra_definitions: Vec<Definition>,
+    /// For a program that is bound for another system. That also lacks the builtins that jstage adds to jq's.
+    pub dialect: Option<&'static Dialect>,
     /// Whether to report the values after each step of the main pipe to the [`Host`].
     pub trace: bool,
     /// Whether results will be YAML, so that an edited value must keep its tag.
     pub keeps_tags: bool,
-    /// Whether the program is bound for another system, which lacks the builtins that jstage adds to jq's.
-    pub is_for_target: bool,
     /// Whether the program is a gate, which must not pass by comparing a path that no message has.
     pub is_gate: bool,
 }
@@ -56,11 +56,11 @@ const ADDITIONS: [&str; 4] = ["count_by", "mean", "median", "percentile"];
 
 impl Options {
     fn lacks(&self, name: &str) -> bool {
-        self.is_for_target && ADDITIONS.contains(&name)
+        self.dialect.is_some() && ADDITIONS.contains(&name)
     }
 
-    fn extra_definition(&self, name: &str, arity: usize) -> Option<&Definition> {
-        self.extra_definitions.iter().find(|definition| definition.name == name && definition.parameters.len() == arity)
+    fn refusal(&self, name: &str, call: &Span) -> Option<Problem> {
+        (self.dialect?.refuse)(name, call.clone())
     }
 }
 
@@ -77,9 +77,18 @@ pub struct Program {
 impl Program {
     pub fn compile(text: &str, options: &Options) -> Result<Program, Vec<Problem>> {
         let source = syntax::parse(text).map_err(|problem| vec![problem])?;
-        let imports = modules::load(&source.imports, &options.folder, &options.library, &mut Vec::new());
-        let imports = imports.map_err(|problem| vec![problem])?;
-        let mut term = resolve::resolve(text, &source, &imports, options)?;
+        // These are found in the text, so that they count in a definition that is never called too.
+        let calls = options.dialect.map(|_| source.body.builtin_calls()).unwrap_or_default();
+        let refusals = Vec::from_iter(calls.into_iter().filter_map(|(name, _, span)| options.refusal(name, span)));
+        let imports = match options.dialect {
+            Some(dialect) => modules::load_built_in(&source.imports, dialect),
+            None => modules::load(&source.imports, &options.folder, &options.library, &mut Vec::new()),
+        };
+        let imports = imports.map_err(|problem| [vec![problem], refusals.clone()].concat())?;
+        let mut term = match resolve::resolve(text, &source, &imports, options) {
+            Ok(term) if refusals.is_empty() => term,
+            resolved => return Err([refusals, resolved.err().unwrap_or_default()].concat()),
+        };
         let compared = if options.is_gate { analysis::watch_comparisons(&mut term) } else { Vec::new() };
         Ok(Program { source, effects: Effects::of(&term), compared, term, files: modules::files(&imports) })
     }

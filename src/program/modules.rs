@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Dialect;
 use super::syntax::{self, Definition, Expression, Form, Import, Problem, Source};
 use crate::value::{Document, Object, Packed, Value};
 
@@ -13,7 +14,8 @@ pub struct Module {
 }
 
 pub struct Loaded {
-    path: PathBuf,
+    /// `None` for a module that is built in.
+    path: Option<PathBuf>,
     pub alias: Option<String>,
     pub contents: Contents,
 }
@@ -59,7 +61,16 @@ pub fn load(
         } else {
             Contents::Module(Box::new(Module::new(path.clone(), text, library, open)?))
         };
-        Ok(Loaded { path, alias: import.alias.clone(), contents })
+        Ok(Loaded { path: Some(path), alias: import.alias.clone(), contents })
+    };
+    imports.iter().map(load_one).collect()
+}
+
+pub fn load_built_in(imports: &[Import], dialect: &Dialect) -> Result<Vec<Loaded>, Problem> {
+    let load_one = |import: &Import| {
+        let text = (dialect.module)(&import.path).map_err(|message| Problem::new(message, import.span.clone()))?;
+        let module = Module::new(import.path.clone().into(), text, &[], &mut Vec::new())?;
+        Ok(Loaded { path: None, alias: import.alias.clone(), contents: Contents::Module(Box::new(module)) })
     };
     imports.iter().map(load_one).collect()
 }
@@ -68,7 +79,7 @@ pub fn load(
 pub fn files(imports: &[Loaded]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for Loaded { path, contents, .. } in imports {
-        paths.push(path.clone());
+        paths.extend(path.clone());
         if let Contents::Module(module) = contents {
             paths.extend(files(&module.imports));
         }

@@ -44,6 +44,7 @@ pub struct Hints {
 
 impl Hints {
     pub fn new(pipeline: Arc<Pipeline>, options: Options) -> Hints {
+        let options = Options { dialect: pipeline.dialect(), ..options };
         Hints { pipeline, options, given: Mutex::default() }
     }
 

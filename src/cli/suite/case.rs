@@ -39,7 +39,7 @@ const OPTIONS: [&str; 20] = [
     "arg",
     "argjson",
 ];
-const FILE_OPTIONS: [&str; 4] = ["schema", "library_path", "slurpfile", "rawfile"];
+const FILE_OPTIONS: [&str; 5] = ["schema", "library_path", "slurpfile", "rawfile", "dataset"];
 const VARIABLES: [&str; 4] = ["arg", "argjson", "slurpfile", "rawfile"];
 
 pub struct Case {
@@ -164,6 +164,11 @@ fn command_line(keys: &Keys, files: &mut Vec<PathBuf>) -> Result<Vec<OsString>, 
             _ if VARIABLES.contains(&key.as_str()) => {
                 for value in option.expect(Kind::Object)?.children() {
                     words.extend([flag.clone().into(), value.key().into(), word(&value)?]);
+                }
+            }
+            _ if key == "dataset" => {
+                for value in option.expect(Kind::Object)?.children() {
+                    words.push(attached(OsString::from_iter([format!("{}=", value.key()).into(), word(&value)?])));
                 }
             }
             Kind::Bool => words.extend(option.value.is_truthy().then(|| flag.into())),

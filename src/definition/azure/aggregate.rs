@@ -1,8 +1,8 @@
 //! Azure's aggregate stage: tumbling windows by each message's timestamp, one series per partition.
 
 use foldhash::HashMap;
-use jiff::{SignedDuration, Timestamp};
 
+use super::envelope::{self, Partitioning, moment};
 use crate::definition::{Finding, Node};
 use crate::stage::{Barrier, Gatherer, Group, Place};
 use crate::value::{Arithmetic, Error, Kind, Object, Result, Value};
@@ -33,6 +33,7 @@ const FUNCTIONS: [(&str, Function); 8] = [
 pub struct Aggregate {
     window_nanoseconds: i128,
     properties: Vec<Property>,
+    partitioning: Partitioning,
 }
 
 struct Property {
@@ -42,39 +43,25 @@ struct Property {
 }
 
 impl Aggregate {
-    pub fn read(node: &Node) -> Result<Aggregate, Finding> {
+    pub fn read(node: &Node, partitioning: Partitioning) -> Result<Aggregate, Finding> {
         let window = node.require("window")?;
         if let Some(kind) =
             window.get("type").filter(|kind| !kind.text().is_ok_and(|kind| kind.eq_ignore_ascii_case("tumbling")))
         {
             return Err(kind.invalid(format!("the window type {} is not emulated: only \"tumbling\" is", kind.value)));
         }
-        let size = window.require("size")?;
-        let duration = size.text()?.parse::<SignedDuration>().ok().filter(SignedDuration::is_positive);
-        let duration = duration
-            .ok_or_else(|| size.invalid("the window's size must be a duration such as 500ms, 30s, 5m or 1h"))?;
+        let duration = envelope::duration(&window.require("size")?, "the window's size")?;
         let properties = node.require("properties")?.list()?.iter().map(Property::read).collect::<Result<_, _>>()?;
-        Ok(Aggregate { window_nanoseconds: duration.as_nanos(), properties })
+        Ok(Aggregate { window_nanoseconds: duration.as_nanos(), properties, partitioning })
     }
 }
 
 impl Property {
     fn read(node: &Node) -> Result<Property, Finding> {
-        let place = |key: &str| {
-            node.require(key).and_then(|path| super::place(&path.text()?).map_err(|cause| path.invalid(cause)))
-        };
-        let (function, names) = (node.require("function")?, FUNCTIONS.map(|(name, _)| name));
-        let name = function.text()?;
-        let known = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
-        let unknown = || {
-            function
-                .invalid(format!("unknown function `{name}`"))
-                .with_help(format!("the functions are: {}", names.join(", ")))
-        };
         Ok(Property {
-            function: known.ok_or_else(unknown)?.1,
-            input: place("inputPath")?,
-            output: place("outputPath")?,
+            function: envelope::choice(&node.require("function")?, "function", &FUNCTIONS)?,
+            input: envelope::place(&node.require("inputPath")?)?,
+            output: envelope::place(&node.require("outputPath")?)?,
         })
     }
 
@@ -84,8 +71,7 @@ impl Property {
         let takes = match (self.function, value.kind()) {
             (Function::Sum | Function::Average, kind) if kind != Kind::Number => "numbers",
             (Function::Min | Function::Max, Kind::Null | Kind::Bool | Kind::Object) => "numbers, strings and arrays",
-            // A copy, so that a window does not keep whole chunks of input alive.
-            _ => return Ok(Some(Value::parse(value.to_string().as_bytes()).unwrap_or(value))),
+            _ => return Ok(Some(envelope::detached(value))),
         };
         let function = FUNCTIONS[self.function as usize].0;
         Err(Error::new(format!("{function} takes {takes}, but {} holds {}", self.input, value.kind().name()))
@@ -127,10 +113,6 @@ impl State {
     }
 }
 
-fn moment(value: &Value) -> Option<Timestamp> {
-    value.as_str()?.parse().ok()
-}
-
 /// Datetimes arrive as text, and are ordered by their instant.
 fn order(left: &Value, right: &Value) -> std::cmp::Ordering {
     moment(left).zip(moment(right)).map_or_else(|| left.compare(right), |(left, right)| left.cmp(&right))
@@ -144,7 +126,7 @@ struct Window {
 
 struct Windows<'a> {
     aggregate: &'a Aggregate,
-    /// By the JSON of the partition's id.
+    /// By partition.
     open: HashMap<String, Window>,
     groups: u64,
 }
@@ -169,14 +151,11 @@ impl Windows<'_> {
 impl Gatherer for Windows<'_> {
     fn add(&mut self, message: Value, closed: &mut Vec<Group>) -> Result<u64> {
         let properties = &self.aggregate.properties;
-        let system = |key: &str| message.get("systemProperties").and_then(|system| system.get(key));
-        let timestamp = system("timestamp").as_ref().and_then(moment);
-        let timestamp =
-            timestamp.ok_or_else(|| Error::new("a window needs an RFC 3339 time in .systemProperties.timestamp"))?;
+        let timestamp = envelope::timestamp(&message).ok_or_else(|| envelope::no_timestamp("a window"))?;
         let number = timestamp.as_nanosecond().div_euclid(self.aggregate.window_nanoseconds);
         let values = properties.iter().map(|property| property.value_in(&message)).collect::<Result<Vec<_>>>()?;
 
-        let partition = system("partitionId").unwrap_or_default().to_string();
+        let partition = self.aggregate.partitioning.of(&message)?;
         match self.open.get(&partition).map(|window| number.cmp(&window.number)) {
             Some(std::cmp::Ordering::Less) => {
                 return Err(Error::new("the message is late: a later window of its partition has begun"));

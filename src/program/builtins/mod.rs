@@ -42,11 +42,11 @@ pub enum Function {
     Yields(fn(&Rc<Runtime>, &Value, &[Value]) -> Result<Values>),
 }
 
-const fn reads(name: &'static str, arity: usize, function: fn(&Value, &[Value]) -> Result<Value>) -> Builtin {
+pub const fn reads(name: &'static str, arity: usize, function: fn(&Value, &[Value]) -> Result<Value>) -> Builtin {
     Builtin { name, arity, function: Function::Reads(function) }
 }
 
-const fn takes(name: &'static str, arity: usize, function: fn(Value, &[Value]) -> Result<Value>) -> Builtin {
+pub const fn takes(name: &'static str, arity: usize, function: fn(Value, &[Value]) -> Result<Value>) -> Builtin {
     Builtin { name, arity, function: Function::Takes(function) }
 }
 

@@ -2,11 +2,11 @@
 
 use super::Resolver;
 use super::bindings::Body;
-use super::scope::{Meaning, Namespace, Scope, Signature};
+use super::scope::{Meaning, Namespace, Origin, Scope, Signature};
 use crate::program::modules::{Contents, Loaded};
-use crate::program::syntax::{Definition, Expression, Form, Problem, Source, Span};
+use crate::program::syntax::{Definition, Expression, Form, Operator, Problem, Source, Span};
 use crate::program::term::{Argument, Constant, Count, Node, Parameter, Routine, Site, Term};
-use crate::program::{builtins, prelude};
+use crate::program::{Dialect, builtins, prelude};
 
 impl<'a> Resolver<'a> {
     pub(super) fn program(&mut self, source: &'a Source, imports: &'a [Loaded]) -> Term {
@@ -140,11 +140,14 @@ impl<'a> Resolver<'a> {
             let help = format!("`{name}` is jstage's own, and the target lacks it: define it in the program");
             return self.refuse(problem.with_help(help), scope);
         }
-        if let Some(definition) = prelude::find(name, arity).or_else(|| self.options.extra_definition(name, arity)) {
+        let replacement = self.dialect_in(scope).and_then(|dialect| (dialect.function)(name, arity));
+        if let Some(definition) = replacement.or_else(|| prelude::find(name, arity)) {
             return self.inline(definition, Scope::of_library(None).called_at(site), arguments, scope);
         }
         let terms = self.terms(arguments, scope);
-        if let Some(builtin) = builtins::find(name, arity).filter(|builtin| builtin.is_public() || scope.is_prelude()) {
+        let private = self.options.dialect.filter(|_| self.dialect_in(scope).is_none()).map(|dialect| dialect.builtins);
+        let builtin = builtins::find(name, arity).filter(|builtin| builtin.is_public() || scope.is_prelude());
+        if let Some(builtin) = builtin.or_else(|| private?.iter().find(|builtin| builtin.name == name)) {
             return self
                 .with_operands_reversed(terms, |operands| Term::from(Node::Builtin(builtin, operands)).at(site));
         }
@@ -154,6 +157,24 @@ impl<'a> Resolver<'a> {
             _ if scope.is_prelude() => self.intrinsic(name, terms).at(site),
             _ => self.refuse(self.unknown_function(name, arguments, span, scope), scope),
         }
+    }
+
+    /// A dialect changes only the program's own text, and not the definitions that it is built on.
+    fn dialect_in(&self, scope: &Scope) -> Option<&'static Dialect> {
+        self.options.dialect.filter(|_| matches!(scope.origin, Origin::Program))
+    }
+
+    /// An operation that the dialect defines in its own way.
+    pub(super) fn replaced_operator(
+        &mut self,
+        operator: Operator,
+        operands: [&'a Expression; 2],
+        site: &Site,
+        scope: &Scope<'a>,
+    ) -> Option<Term> {
+        let definition = (self.dialect_in(scope)?.operator)(operator)?;
+        let inner = with_arguments(definition, Scope::of_library(None).called_at(site.clone()), operands, scope);
+        Some(self.term(&definition.body, &inner))
     }
 
     fn call_routine(&mut self, callee: &Signature, arguments: &'a [Expression], site: Site, scope: &Scope<'a>) -> Term {
@@ -220,7 +241,7 @@ impl<'a> Resolver<'a> {
 fn with_arguments<'a>(
     definition: &Definition,
     inner: Scope<'a>,
-    arguments: &'a [Expression],
+    arguments: impl IntoIterator<Item = &'a Expression>,
     caller: &Scope<'a>,
 ) -> Scope<'a> {
     definition.parameters.iter().zip(arguments).fold(inner, |inner, (name, argument)| {

@@ -118,6 +118,9 @@ impl<'a> Resolver<'a> {
             }
             Form::Negate(inner) => Term::pipe([self.term(inner, scope), Term::builtin("_negate", Vec::new()).at(site)]),
             Form::Binary(left, operator, right) => {
+                if let Some(term) = self.replaced_operator(*operator, [left, right], &site, scope) {
+                    return term;
+                }
                 let (left, right) = (self.term(left, scope), self.term(right, scope));
                 self.binary(left, *operator, right, site)
             }

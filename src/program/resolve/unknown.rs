@@ -35,13 +35,13 @@ impl Resolver<'_> {
             (Namespace::Function { arity }, name, _) => Some((name, arity)),
             _ => None,
         });
-        let known = Vec::from_iter(
-            defined.chain(prelude::public_names().filter(|(name, _)| !self.options.lacks(name))).chain([
+        let is_offered = |name: &str| !self.options.lacks(name) && self.options.refusal(name, span).is_none();
+        let known =
+            Vec::from_iter(defined.chain(prelude::public_names().filter(|(name, _)| is_offered(name))).chain([
                 ("true", 0),
                 ("false", 0),
                 ("null", 0),
-            ]),
-        );
+            ]));
         let mut arities = Vec::from_iter(known.iter().filter(|(known, _)| *known == name).map(|(_, arity)| *arity));
         arities.sort_unstable();
         arities.dedup();
@@ -77,7 +77,7 @@ impl Resolver<'_> {
             return problem.with_help(format!("a key with a hyphen needs quotes: {}", spliced(text, &field, &quoted)));
         }
         let foreign = FOREIGN.iter().find(|(foreign, _)| foreign.eq_ignore_ascii_case(name)).map(|(_, ours)| *ours);
-        match foreign.or_else(|| nearest(name, known.iter().map(|(name, _)| *name))) {
+        match foreign.filter(|ours| is_offered(ours)).or_else(|| nearest(name, known.iter().map(|(name, _)| *name))) {
             Some(meant) => problem.with_help(format!("did you mean `{meant}`? {}", spliced(text, &name_span, meant))),
             None if arguments.is_empty() => {
                 problem.with_help(format!("a field is written `.{name}`, and a string `\"{name}\"`"))

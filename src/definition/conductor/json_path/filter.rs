@@ -58,7 +58,8 @@ impl Filter {
             Filter::Matches(operand, regex) => {
                 let scalar = value(operand).filter(|value| !value.is_null() && !value.is_container());
                 let text = scalar.and_then(|scalar| java::bare_text(&scalar).ok()).unwrap_or_default();
-                let found = regex.match_with_param(&*text, 0, SearchOptions::SEARCH_OPTION_NONE, None, MatchParam::default());
+                let found =
+                    regex.match_with_param(&*text, 0, SearchOptions::SEARCH_OPTION_NONE, None, MatchParam::default());
                 matches!(found, Ok(Some(_)))
             }
             Filter::Relation(left, (relation, if_absent), right) => {

@@ -1,0 +1,106 @@
+//! The `format` of an Azure input or output: from a payload's bytes to a value, and back.
+
+use super::csv::Csv;
+use super::envelope;
+use crate::definition::bytes::{self, Into};
+use crate::definition::{Finding, Node};
+use crate::format::{self, Decoding, Encoding, Format, Writer, decode_all};
+use crate::value::{Error, Result, Value};
+
+pub enum Payload {
+    Raw,
+    Json,
+    JsonStream,
+    /// With what turns its byte strings into binary values and back.
+    Packed(&'static dyn Format, fn(&[u8], Into) -> Vec<u8>),
+    Csv(Csv),
+}
+
+type Read = fn(&Node) -> Result<Payload, Finding>;
+
+const TYPES: [(&str, Read); 7] = [
+    ("raw", |_| Ok(Payload::Raw)),
+    ("json", |_| Ok(Payload::Json)),
+    ("jsonStream", |_| Ok(Payload::JsonStream)),
+    ("messagepack", |node| {
+        let format = format::named("msgpack").ok_or_else(|| node.invalid("MessagePack is not emulated"))?;
+        Ok(Payload::Packed(format, bytes::convert_messagepack))
+    }),
+    ("cbor", |_| Ok(Payload::Packed(format::CBOR, bytes::convert_cbor))),
+    ("csv", |node| Csv::read(node).map(Payload::Csv)),
+    ("protobuf", |node| Err(node.invalid("Protobuf is not emulated"))),
+];
+
+impl Payload {
+    pub fn read(node: &Node) -> Result<Payload, Finding> {
+        envelope::choice(&node.require("type")?, "format", &TYPES)?(node)
+    }
+
+    pub fn decode(&self, encoded: Vec<u8>) -> Result<Value> {
+        let (format, encoded) = match self {
+            Payload::Raw => return Ok(bytes::mark(&encoded).into()),
+            Payload::Csv(csv) => return csv.decode(&encoded),
+            Payload::Json | Payload::JsonStream => (format::JSON, encoded),
+            Payload::Packed(format, convert) => (*format, convert(&encoded, Into::MarkedText)),
+        };
+        let invalid = |cause| Error::new(format!("the payload cannot be read as {}: {cause}", format.name()));
+        let (mut values, _) = decode_all(format, encoded).map_err(|(_, cause)| invalid(cause))?;
+        match values.len() {
+            _ if matches!(self, Payload::JsonStream) => Ok(values.into()),
+            1 => Ok(values.remove(0)),
+            count => Err(invalid(format!("it holds {count} values, where one is expected"))),
+        }
+    }
+
+    /// `None` for JSON, which is written as the command line says.
+    pub fn into_encoding(self) -> Option<Encoding> {
+        // A format lasts as long as the process, and there is one of these for each definition that is run.
+        (!matches!(self, Payload::Json)).then(|| Encoding { format: Box::leak(Box::new(self)), ..Encoding::default() })
+    }
+}
+
+impl Format for Payload {
+    fn name(&self) -> &'static str {
+        match self {
+            Payload::Raw => "raw",
+            Payload::Json | Payload::JsonStream => "jsonStream",
+            Payload::Packed(format, _) => format.name(),
+            Payload::Csv(_) => "csv",
+        }
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn is_binary(&self) -> bool {
+        matches!(self, Payload::Raw | Payload::Packed(..))
+    }
+
+    fn decode(&self, _: Decoding) -> usize {
+        unreachable!("payloads arrive inside envelopes, and never as the input")
+    }
+
+    fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        match self {
+            Payload::Raw => {
+                let bytes = bytes::of(value).or_else(|| value.as_bytes().map(Vec::from));
+                let complaint = || Error::about("the format raw sends binary or text, not {type}", [value]);
+                writer.output.extend(bytes.ok_or_else(complaint)?);
+            }
+            Payload::Json | Payload::JsonStream => {
+                for record in value.clone().into_elements().unwrap_or_else(|one| vec![one]) {
+                    format::JSON.encode(&record, writer)?;
+                }
+            }
+            Payload::Packed(format, convert) => {
+                let start = writer.output.len();
+                format.encode(value, writer)?;
+                let encoded = writer.output.split_off(start);
+                writer.output.extend(convert(&encoded, Into::ByteStrings));
+            }
+            Payload::Csv(csv) => csv.encode(value, writer.output),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,17 @@
+//! How a target's jq differs from jq, for one that is close enough to run on the same engine.
+
+use super::builtins::Builtin;
+use super::syntax::{Definition, Operator, Problem, Span};
+
+pub struct Dialect {
+    /// Why a call of this builtin is refused, if it is.
+    pub refuse: fn(&str, Span) -> Option<Problem>,
+    /// The text of a module, or why there is none. A dialect reads no modules from files.
+    pub module: fn(&str) -> Result<String, String>,
+    /// What its modules and definitions are built on. Programs cannot call these.
+    pub builtins: &'static [Builtin],
+    /// A definition to use in place of the builtin with this name and arity. Inside it, all has jq's meaning.
+    pub function: fn(&str, usize) -> Option<&'static Definition>,
+    /// The same for an operator, with the operands as its two parameters.
+    pub operator: fn(Operator) -> Option<&'static Definition>,
+}
