@@ -173,6 +173,9 @@ pub struct TestArguments {
     /// Only the cases whose name holds this text
     #[arg(short = 'k', long, value_name = "TEXT")]
     pub keyword: Option<String>,
+    /// Rewrite the `expect` of each case whose results differ, in place
+    #[arg(long)]
+    pub update: bool,
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -212,7 +215,7 @@ pub struct StageOptions {
 #[command(next_help_heading = "Program")]
 pub struct ProgramOptions {
     /// Behave and refuse as this system does
-    #[arg(long, value_parser = one_of([Target::Azure, Target::Conductor, Target::Nervix, Target::Kpow].map(|target| (target.name(), target))))]
+    #[arg(long, value_parser = one_of(Target::ALL.map(|target| (target.name(), target))))]
     pub target: Option<Target>,
     /// Every result must fit this JSON Schema, or Nervix schema (.nspl)
     #[arg(long, value_name = "FILE[#NAME]", action = Append)]

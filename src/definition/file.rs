@@ -12,8 +12,8 @@ use crate::value::{Document, Kind, Value, descend, path};
 
 pub struct DefinitionFile {
     path: PathBuf,
-    text: String,
-    format: &'static dyn Format,
+    pub text: String,
+    pub format: &'static dyn Format,
     root: Value,
     /// For YAML.
     written: Option<Rc<Written>>,

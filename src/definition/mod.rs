@@ -8,10 +8,12 @@ mod bytes;
 mod conductor;
 mod file;
 mod finding;
+mod jaq;
 mod kpow;
 mod nervix;
 mod pipeline;
 mod recipe;
+mod sending;
 mod written;
 
 use std::path::{Path, PathBuf};
@@ -31,15 +33,19 @@ pub enum Target {
     Conductor,
     Nervix,
     Kpow,
+    Jaq,
 }
 
 impl Target {
+    pub const ALL: [Target; 5] = [Target::Azure, Target::Conductor, Target::Nervix, Target::Kpow, Target::Jaq];
+
     pub fn name(self) -> &'static str {
         match self {
             Target::Azure => "azure",
             Target::Conductor => "conductor",
             Target::Nervix => "nervix",
             Target::Kpow => "kpow",
+            Target::Jaq => "jaq",
         }
     }
 }

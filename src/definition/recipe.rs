@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{DefinitionFile, Finding, Location, Pipeline, Request, Severity, Target, azure, conductor, kpow, nervix};
+use super::{
+    DefinitionFile, Finding, Location, Pipeline, Request, Severity, Target, azure, conductor, jaq, kpow, nervix,
+};
 use crate::program::Program;
 use crate::program::syntax::{self, Form, Problem};
 use crate::stage::{Batch, Engine, JsonSchema, Mode, Place, Projection, Stage, Validator, to_serde};
@@ -161,6 +163,7 @@ impl Pipeline {
                     if let Some(Schema::Nervix(own)) = own { Some(own) } else { None },
                 ))
             }
+            (Some(Target::Jaq), _) => boxed(jaq::Jaq::compile(text, options)),
             (None, _) => boxed(Program::compile(text, options)),
         };
         let mode = match (self.target, recipe.mode) {

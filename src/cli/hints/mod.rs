@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use trial::Trial;
 
-use crate::definition::Pipeline;
+use crate::definition::{Pipeline, Target};
 use crate::program::Options;
 use crate::stage::{Counts, Mode, Stage};
 use crate::stream::{Failure, Totals};
@@ -95,7 +95,8 @@ impl Hints {
     fn silent_mistakes(&self, stage: &Stage, counts: &Counts) -> Vec<Hint> {
         let samples = stage.watch.samples();
         if stage.mode == Mode::Project {
-            return paths::for_projection(stage, &samples);
+            // Kpow has no `[]`.
+            return paths::for_projection(stage, &samples, self.pipeline.target != Some(Target::Kpow));
         }
         // A filter that told messages apart is doing its job, and failures have had their own hints.
         if samples.is_empty()

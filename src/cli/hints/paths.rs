@@ -108,10 +108,10 @@ fn edited(mut text: String, span: &Span, old: &Segment, correction: &Correction)
 }
 
 /// A warning for every path that matched nothing.
-pub fn for_projection(stage: &Stage, samples: &[Value]) -> Vec<Hint> {
+pub fn for_projection(stage: &Stage, samples: &[Value], looks_in_arrays: bool) -> Vec<Hint> {
     let warn = |path: &Path| {
         let text = format!("the path {} matched no message", Segment::join(&path.segments));
-        let help = correct(&path.segments, samples, true)
+        let help = correct(&path.segments, samples, looks_in_arrays)
             .map(|correction| format!("did you mean {}?", correction.applied_to(&path.segments)));
         Hint { help, ..Hint::new(&text, &text) }
     };

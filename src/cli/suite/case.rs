@@ -47,6 +47,8 @@ pub struct Case {
     pub location: Location,
     /// Every file that it reads.
     pub files: Vec<PathBuf>,
+    /// Its position in the suite, unless it expects the messages of a file.
+    pub updatable_at: Option<usize>,
     job: Job,
     expected: Option<Vec<Value>>,
     /// A piece of the error that it must fail with.
@@ -104,14 +106,14 @@ impl Case {
             let number = tolerance.value.as_f64().filter(|number| number.is_finite() && *number >= 0.0);
             number.ok_or_else(|| tolerance.invalid("`tolerance` must be a number from 0 up"))
         })?;
-        let name = keys
-            .get("name")
-            .map_or_else(|| Ok(format!("case {}", node.key().parse().unwrap_or(0) + 1)), |name| name.text())?;
-        Ok(Case { name, location: node.location(), files, job, expected, fails, tolerance })
+        let position = node.key().parse().unwrap_or(0);
+        let name = keys.get("name").map_or_else(|| Ok(format!("case {}", position + 1)), |name| name.text())?;
+        let updatable_at = keys.get("expect").map(|_| position);
+        Ok(Case { name, location: node.location(), files, updatable_at, job, expected, fails, tolerance })
     }
 
-    /// What is wrong with the outcome.
-    pub fn run(self, redacts: bool) -> Vec<String> {
+    /// What is wrong with the outcome, and the results if nothing but they are wrong.
+    pub fn run(self, redacts: bool) -> (Vec<String>, Option<Vec<Value>>) {
         let redacts = redacts || self.job.display.redact;
         let (results, errors) = outcome(self.job);
         let mut complaints = Vec::new();
@@ -125,10 +127,12 @@ impl Case {
             complaints
                 .extend(errors.into_iter().take(10).map(|(text, redacted)| if redacts { redacted } else { text }));
         }
+        let fails_as_expected = complaints.is_empty();
         complaints.extend(
             self.expected.iter().flat_map(|expected| difference::between(expected, &results, self.tolerance, redacts)),
         );
-        complaints
+        let results = Some(results).filter(|_| fails_as_expected && !complaints.is_empty());
+        (complaints, results)
     }
 }
 

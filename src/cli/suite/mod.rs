@@ -4,6 +4,7 @@ mod case;
 mod difference;
 mod junit;
 mod keys;
+mod update;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,12 +12,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use case::Case;
 use keys::Keys;
+use update::Update;
 
 use super::arguments::TestArguments;
 use super::console::{Console, harmless, harmless_lines};
 use super::overwrite::ensure_no_input;
 use super::status::Status;
 use crate::definition::{DefinitionFile, Finding, Findings, Node};
+use crate::edit::Target;
 use crate::stream::Input;
 use crate::value::Kind;
 
@@ -32,8 +35,9 @@ struct Verdict {
     complaints: Vec<String>,
 }
 
-pub fn test(TestArguments { suites: paths, keyword, junit, display }: TestArguments) -> Result<Status> {
+pub fn test(TestArguments { suites: paths, keyword, update, junit, display }: TestArguments) -> Result<Status> {
     let mut findings = Findings::default();
+    let targets = Vec::from_iter(paths.iter().map(|path| update.then(|| Target::new(path))));
     let mut cases = Vec::from_iter(paths.iter().map(|path| read(path, &mut findings)));
     findings.iter().for_each(|finding| Console::standard(display.color).finding(finding));
     if findings.worst().is_some() {
@@ -52,13 +56,21 @@ pub fn test(TestArguments { suites: paths, keyword, junit, display }: TestArgume
         ensure!(cases.iter().any(|cases| !cases.is_empty()), "no case has `{keyword}` in its name");
     }
     let mut suites = Vec::new();
-    for (path, cases) in paths.iter().zip(cases) {
-        let verdicts = cases.into_iter().map(|case| run(case, display.redact)).collect::<Result<_>>()?;
+    let mut updated = 0;
+    for ((path, cases), target) in paths.iter().zip(cases).zip(targets) {
+        let mut updates = Vec::new();
+        let verdicts = cases.into_iter().map(|case| run(case, display.redact, update.then_some(&mut updates)));
+        let verdicts = verdicts.collect::<Result<_>>()?;
+        updated += updates.len();
+        if let Some(target) = target.filter(|_| !updates.is_empty()) {
+            update::apply(path, &target?, updates).with_context(|| format!("cannot update {}", path.display()))?;
+        }
         suites.push(Suite { name: path.display().to_string(), verdicts });
     }
     let (total, failed) =
         suites.iter().fold((0, 0), |(total, failed), suite| (total + suite.verdicts.len(), failed + suite.failures()));
-    super::print(format!("{} passed, {failed} failed\n", total - failed).as_bytes())?;
+    let updates = if update { format!(", {updated} updated") } else { String::new() };
+    super::print(format!("{} passed{updates}, {failed} failed\n", total - failed - updated).as_bytes())?;
     if let Some(path) = junit {
         std::fs::write(&path, junit::report(&suites)?).with_context(|| format!("cannot write {}", path.display()))?;
     }
@@ -89,15 +101,20 @@ fn read(path: &Path, findings: &mut Findings) -> Vec<Case> {
         .collect()
 }
 
-fn run(case: Case, redacts: bool) -> Result<Verdict> {
+fn run(case: Case, redacts: bool, updates: Option<&mut Vec<Update>>) -> Result<Verdict> {
     let (name, location, started) = (case.name.clone(), case.location.to_string(), Instant::now());
-    let complaints = case.run(redacts);
-    let heading = if complaints.is_empty() { format!("ok    {name}") } else { format!("FAIL  {name} ({location})") };
+    let (position, (mut complaints, results)) = (case.updatable_at, case.run(redacts));
+    let is_updated = updates.zip(position.zip(results)).map(|(updates, update)| updates.push(update)).is_some();
+    let heading = match complaints.is_empty() {
+        true => format!("ok    {name}"),
+        false => format!("{}  {name} ({location})", if is_updated { "NEW " } else { "FAIL" }),
+    };
     let details = complaints
         .iter()
         .flat_map(|complaint| complaint.lines())
         .map(|line| format!("      {}\n", harmless_lines(line)));
     super::print(format!("{}\n{}", harmless(&heading), String::from_iter(details)).as_bytes())?;
+    complaints.retain(|_| !is_updated);
     Ok(Verdict { name, time: started.elapsed(), complaints })
 }
 

@@ -3,8 +3,8 @@
 use super::csv::Csv;
 use super::envelope;
 use crate::definition::bytes::{self, Into};
-use crate::definition::{Finding, Node};
-use crate::format::{self, Decoding, Encoding, Format, Writer, decode_all};
+use crate::definition::{Finding, Node, sending};
+use crate::format::{self, Encoding, Format, Writer, decode_all};
 use crate::value::{Error, Result, Value};
 
 pub enum Payload {
@@ -54,31 +54,7 @@ impl Payload {
 
     /// `None` for JSON, which is written as the command line says.
     pub fn into_encoding(self) -> Option<Encoding> {
-        // A format lasts as long as the process, and there is one of these for each definition that is run.
-        (!matches!(self, Payload::Json)).then(|| Encoding { format: Box::leak(Box::new(self)), ..Encoding::default() })
-    }
-}
-
-impl Format for Payload {
-    fn name(&self) -> &'static str {
-        match self {
-            Payload::Raw => "raw",
-            Payload::Json | Payload::JsonStream => "jsonStream",
-            Payload::Packed(format, _) => format.name(),
-            Payload::Csv(_) => "csv",
-        }
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn is_binary(&self) -> bool {
-        matches!(self, Payload::Raw | Payload::Packed(..))
-    }
-
-    fn decode(&self, _: Decoding) -> usize {
-        unreachable!("payloads arrive inside envelopes, and never as the input")
+        (!matches!(self, Payload::Json)).then(|| sending::encoding(move |value, writer| self.encode(value, writer)))
     }
 
     fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {

@@ -113,7 +113,7 @@ impl Translator {
     fn filter(&mut self, parser: &mut Parser) -> Parsed<String> {
         let (path, transform) = (selector::parse(parser)?, piped(parser, &TRANSFORMS));
         let left = format!("({} | {})", value_at(&path), transform.unwrap_or("."));
-        let test = if let Some((Operator::Comparison(comparison), _)) = operator_of(parser.token) {
+        let test = if let Some(Operator::Comparison(comparison)) = operator_of(parser.token) {
             let symbol = &parser.text[parser.span.clone()];
             parser.advance();
             let mut right = if selector::is_next(parser) {

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use jaq_json::Val;
 
-use super::convert::{from_jaq, payload, to_jaq};
-use super::jaq::{Failure, JaqProgram};
+use super::convert::payload;
+use super::language;
 use super::schema::{Schema, expect_object};
+use crate::definition::jaq::convert::{from_jaq, to_jaq};
+use crate::definition::jaq::{Failure, JaqProgram};
 use crate::format::Format;
-use crate::program::syntax::{self, Problem};
+use crate::program::syntax::Problem;
 use crate::program::{Code, Runtime};
 use crate::stage::{Engine, Path, reads_of};
 use crate::value::{Error, Result, Value};
@@ -30,8 +32,8 @@ pub struct Codec {
 
 impl Codec {
     pub fn ingesting(name: Option<&str>, text: &str, schema: Option<Schema>) -> Result<Codec, Vec<Problem>> {
-        let program = Arc::new(JaqProgram::compile(text)?);
-        let reads = syntax::parse(text).map(|source| reads_of(&source.body)).unwrap_or_default();
+        let (program, source) = language::compile(text)?;
+        let (program, reads) = (Arc::new(program), reads_of(&source.body));
         let prefix = name.map(|name| format!("codec '{name}': ")).unwrap_or_default();
         Ok(Codec { program, reads, prefix, direction: "ON INGESTION", schema, emits: None })
     }
@@ -50,8 +52,14 @@ impl Codec {
         Error::new(format!("{}{cause}{place}", self.prefix))
     }
 
+    /// The outputs, up to one more than `most`.
     fn evaluate(&self, input: &Value, most: usize, runtime: &Runtime) -> Result<Vec<Val>> {
-        self.program.run(to_jaq(input), most, runtime).map_err(|failure| match failure {
+        let mut outputs = Vec::new();
+        let outcome = self.program.run(to_jaq(input), &[], runtime, &mut |output| {
+            outputs.push(output);
+            outputs.len() <= most
+        });
+        outcome.map(|()| outputs).map_err(|failure| match failure {
             Failure::Limit(limit) => limit,
             // Nervix withholds jaq's message. It may quote data, so it is shown only where data may be.
             Failure::Program(message) => self

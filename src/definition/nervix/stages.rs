@@ -1,10 +1,10 @@
 //! From a codec to the stages that run it in one direction.
 
 use super::codec_statement::{CodecStatement, Messages, Payload, Text};
-use super::wire::WireCodec;
+use super::wire::{WireCodec, write_cbor};
 use super::{Codec, Schema, convert};
 use crate::definition::recipe::{Compiled, boxed};
-use crate::definition::{Finding, Pipeline, Recipe, Request};
+use crate::definition::{Finding, Pipeline, Recipe, Request, sending};
 use crate::format::{self, Encoding, Format};
 use crate::program::{Options, Program};
 use crate::stage::{Batch, Mode, Stage};
@@ -86,8 +86,11 @@ impl Builder<'_> {
             self.push(&self.implied("."), Mode::Transform, boxed(Program::compile(".", &Options::default())), *batch);
         }
         if *emit {
-            self.pipeline.encoding =
-                (!self.request.has_output_format).then(|| Encoding { format, ..Encoding::default() });
+            let encoding = || match wire.filter(|_| format == format::CBOR).cloned() {
+                Some(wire) => sending::encoding(move |value, writer| write_cbor(&wire, value, writer)),
+                None => Encoding { format, ..Encoding::default() },
+            };
+            self.pipeline.encoding = (!self.request.has_output_format).then(encoding);
         } else {
             self.pipeline.input_format = Some(format);
             self.pipeline.transcoder = Some(convert::transcode_wire);

@@ -2,11 +2,15 @@
 
 use std::rc::Rc;
 
-use super::convert::BYTE_STRING;
+use base64::{Engine as _, prelude::BASE64_STANDARD};
+use ciborium_ll::{Encoder, Header};
+
 use super::schema::{Schema, Type, expect_object};
+use crate::definition::jaq::convert::BYTE_STRING;
+use crate::format::{CBOR, Writer};
 use crate::program::{Code, Runtime};
 use crate::stage::Engine;
-use crate::value::{Error, Value};
+use crate::value::{self, Error, Kind, Value};
 
 #[derive(Clone)]
 pub struct WireCodec {
@@ -42,4 +46,23 @@ impl Engine for WireCodec {
             codec.record(std::mem::take(payload)).map_err(|cause| refuse(&codec.name, cause))
         }))
     }
+}
+
+/// Writes a record, or a batch of them. Only `wire` knows which of its strings are bytes.
+pub fn write_cbor(wire: &Schema, value: &Value, writer: &mut Writer) -> value::Result<()> {
+    let header = if value.kind() == Kind::Array { Header::Array(value.count()) } else { Header::Map(value.count()) };
+    Encoder::from(&mut *writer.output).push(header).map_err(Error::out_of_memory)?;
+    for (key, member) in value.entries().into_iter().flatten() {
+        let Some(name) = key.as_str() else {
+            write_cbor(wire, &member, writer)?;
+            continue;
+        };
+        CBOR.encode(&key, writer)?;
+        let text = member.as_bytes().filter(|_| wire.field(&name).is_some_and(|field| field.kind == Type::Bytes));
+        match text.and_then(|text| BASE64_STANDARD.decode(text).ok()) {
+            Some(bytes) => Encoder::from(&mut *writer.output).bytes(&bytes, None).map_err(Error::out_of_memory)?,
+            None => CBOR.encode(&member, writer)?,
+        }
+    }
+    Ok(())
 }

@@ -8,7 +8,9 @@ mod terms;
 use std::ops::Range;
 
 pub use lexer::Token;
-pub use parser::{Parsed, Parser, operator_of, parse, parse_definition};
+pub use parser::{
+    Grouping, MAX_NESTING, Parsed, Parser, operator_of, parse, parse_definition, parse_with, precedence_in_jq,
+};
 
 use crate::value::{Arithmetic, Comparison, Object, Value};
 

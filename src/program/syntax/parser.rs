@@ -5,12 +5,28 @@ use super::{Binding, Definition, Expression, Form, Import, Operator, Pattern, Pr
 use crate::value::{Arithmetic, Comparison, descend};
 
 /// Every later pass recurses over the tree, so its depth is bounded here.
-const MAX_NESTING: usize = 4000;
+pub const MAX_NESTING: usize = 4000;
 
 pub type Parsed<T = Expression> = Result<T, Problem>;
 
+/// How operators of the same level go together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grouping {
+    Left,
+    Right,
+    Refused,
+}
+
+/// An operator's level, where a higher one binds more tightly.
+pub type Precedence = fn(Operator) -> (u8, Grouping);
+
 pub fn parse(text: &str) -> Parsed<Source> {
+    parse_with(text, precedence_in_jq)
+}
+
+pub fn parse_with(text: &str, precedence: Precedence) -> Parsed<Source> {
     let mut parser = Parser::new(text);
+    parser.precedence = precedence;
     let source = parser.source()?;
     match parser.token {
         Token::End => Ok(source),
@@ -33,6 +49,7 @@ pub struct Parser<'a> {
     /// Where the last token that was taken ends.
     pub end: usize,
     nesting: usize,
+    pub precedence: Precedence,
     /// Reads what stands inside `\(...)`.
     pub(super) hole: fn(&mut Parser<'a>) -> Parsed,
 }
@@ -44,7 +61,7 @@ impl<'a> Parser<'a> {
 
     pub fn with_holes(text: &'a str, hole: fn(&mut Parser<'a>) -> Parsed) -> Parser<'a> {
         let (token, span) = token_at(text, 0);
-        Parser { text, token, span, end: 0, nesting: 0, hole }
+        Parser { text, token, span, end: 0, nesting: 0, precedence: precedence_in_jq, hole }
     }
 
     pub fn resume_at(&mut self, position: usize) {
@@ -270,20 +287,27 @@ impl<'a> Parser<'a> {
 
     /// Operators, without `,` and `|`.
     pub fn expression(&mut self) -> Parsed {
-        self.operators(0)
+        self.operators(0, Parser::term)
     }
 
-    fn operators(&mut self, loosest: u8) -> Parsed {
+    /// The operator that comes next, with its level and grouping.
+    fn operator(&self) -> Option<(Operator, (u8, Grouping))> {
+        operator_of(self.token).map(|operator| (operator, (self.precedence)(operator)))
+    }
+
+    /// Terms, with operators from the level `loosest` up between them.
+    pub fn operators(&mut self, loosest: u8, term: fn(&mut Self) -> Parsed) -> Parsed {
         self.nested(|parser| {
             let start = parser.span.start;
-            let mut left = parser.term()?;
-            while let Some((operator, level)) = operator_of(parser.token).filter(|(_, level)| *level >= loosest) {
+            let mut left = term(parser)?;
+            while let Some((operator, (level, grouping))) =
+                parser.operator().filter(|(_, (level, _))| *level >= loosest)
+            {
                 parser.advance();
                 parser.deepen()?;
-                let right = parser.operators(if operator == Operator::Alternative { level } else { level + 1 })?;
+                let right = parser.operators(if grouping == Grouping::Right { level } else { level + 1 }, term)?;
                 left = parser.finish(start, Form::Binary(Box::new(left), operator, Box::new(right)));
-                let chains = !operator.is_assignment() && !matches!(operator, Operator::Comparison(_));
-                if !chains && operator_of(parser.token).is_some_and(|(_, next)| next == level) {
+                if grouping == Grouping::Refused && parser.operator().is_some_and(|(_, (next, _))| next == level) {
                     let problem =
                         Problem::new("syntax error: this operator cannot follow one of its kind", parser.span.clone());
                     return Err(problem.with_help("add parentheses, or join the two with `and` or `|`"));
@@ -294,32 +318,45 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// An operator and how tightly it binds in jq.
-pub fn operator_of(token: Token) -> Option<(Operator, u8)> {
+pub fn precedence_in_jq(operator: Operator) -> (u8, Grouping) {
+    match operator {
+        Operator::Alternative => (0, Grouping::Right),
+        Operator::Assign | Operator::Update | Operator::UpdateWith(_) | Operator::UpdateAlternative => {
+            (1, Grouping::Refused)
+        }
+        Operator::Or => (2, Grouping::Left),
+        Operator::And => (3, Grouping::Left),
+        Operator::Comparison(_) => (4, Grouping::Refused),
+        Operator::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => (5, Grouping::Left),
+        Operator::Arithmetic(_) => (6, Grouping::Left),
+    }
+}
+
+pub fn operator_of(token: Token) -> Option<Operator> {
     let (Token::Symbol(text) | Token::Name(text)) = token else { return None };
     Some(match text {
-        "//" => (Operator::Alternative, 0),
-        "=" => (Operator::Assign, 1),
-        "|=" => (Operator::Update, 1),
-        "//=" => (Operator::UpdateAlternative, 1),
-        "+=" => (Operator::UpdateWith(Arithmetic::Add), 1),
-        "-=" => (Operator::UpdateWith(Arithmetic::Subtract), 1),
-        "*=" => (Operator::UpdateWith(Arithmetic::Multiply), 1),
-        "/=" => (Operator::UpdateWith(Arithmetic::Divide), 1),
-        "%=" => (Operator::UpdateWith(Arithmetic::Remainder), 1),
-        "or" => (Operator::Or, 2),
-        "and" => (Operator::And, 3),
-        "==" => (Operator::Comparison(Comparison::Equal), 4),
-        "!=" => (Operator::Comparison(Comparison::NotEqual), 4),
-        "<" => (Operator::Comparison(Comparison::Less), 4),
-        "<=" => (Operator::Comparison(Comparison::LessOrEqual), 4),
-        ">" => (Operator::Comparison(Comparison::Greater), 4),
-        ">=" => (Operator::Comparison(Comparison::GreaterOrEqual), 4),
-        "+" => (Operator::Arithmetic(Arithmetic::Add), 5),
-        "-" => (Operator::Arithmetic(Arithmetic::Subtract), 5),
-        "*" => (Operator::Arithmetic(Arithmetic::Multiply), 6),
-        "/" => (Operator::Arithmetic(Arithmetic::Divide), 6),
-        "%" => (Operator::Arithmetic(Arithmetic::Remainder), 6),
+        "//" => Operator::Alternative,
+        "=" => Operator::Assign,
+        "|=" => Operator::Update,
+        "//=" => Operator::UpdateAlternative,
+        "+=" => Operator::UpdateWith(Arithmetic::Add),
+        "-=" => Operator::UpdateWith(Arithmetic::Subtract),
+        "*=" => Operator::UpdateWith(Arithmetic::Multiply),
+        "/=" => Operator::UpdateWith(Arithmetic::Divide),
+        "%=" => Operator::UpdateWith(Arithmetic::Remainder),
+        "or" => Operator::Or,
+        "and" => Operator::And,
+        "==" => Operator::Comparison(Comparison::Equal),
+        "!=" => Operator::Comparison(Comparison::NotEqual),
+        "<" => Operator::Comparison(Comparison::Less),
+        "<=" => Operator::Comparison(Comparison::LessOrEqual),
+        ">" => Operator::Comparison(Comparison::Greater),
+        ">=" => Operator::Comparison(Comparison::GreaterOrEqual),
+        "+" => Operator::Arithmetic(Arithmetic::Add),
+        "-" => Operator::Arithmetic(Arithmetic::Subtract),
+        "*" => Operator::Arithmetic(Arithmetic::Multiply),
+        "/" => Operator::Arithmetic(Arithmetic::Divide),
+        "%" => Operator::Arithmetic(Arithmetic::Remainder),
         _ => return None,
     })
 }

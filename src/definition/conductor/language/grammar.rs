@@ -1,8 +1,8 @@
 //! The grammar. Where it refuses what jq takes, it says so and gives a form that works.
 
 use crate::program::syntax::{
-    self, Binding, Definition, Expression, Form, Operator, Parsed, Parser, Pattern, Problem, Span, Step, Token,
-    operator_of,
+    self, Binding, Definition, Expression, Form, Grouping, Operator, Parsed, Parser, Pattern, Problem, Span, Step,
+    Token, operator_of, precedence_in_jq,
 };
 
 const KEYWORDS: [&str; 17] = [
@@ -13,6 +13,7 @@ const LACKS: &str = "syntax error: Conductor's jq has no";
 
 pub fn parse(text: &str) -> Parsed {
     let mut parser = Parser::with_holes(text, query);
+    parser.precedence = precedence;
     if let Token::Name("import" | "include" | "module") = parser.token
         && syntax::parse(text).is_ok_and(|source| !source.imports.is_empty() || source.metadata.is_some())
     {
@@ -65,26 +66,16 @@ fn pipe<'a>(parser: &mut Parser<'a>, step: fn(&mut Parser<'a>) -> Parsed) -> Par
 }
 
 fn expression(parser: &mut Parser) -> Parsed {
-    operators(parser, 0)
+    parser.operators(0, term)
 }
 
-fn operators(parser: &mut Parser, loosest: u8) -> Parsed {
-    let with_level = |(operator, level_in_jq): (Operator, u8)| match operator {
-        _ if operator.is_assignment() => (operator, 0),
-        Operator::Alternative => (operator, 1),
-        Operator::And | Operator::Or => (operator, 2),
-        _ => (operator, level_in_jq),
-    };
-    parser.nested(|parser| {
-        let (start, mut left) = (parser.span.start, term(parser)?);
-        while let Some((operator, level)) = operator_of(parser.token).map(with_level).filter(|it| it.1 >= loosest) {
-            parser.advance();
-            parser.deepen()?;
-            let right = operators(parser, if operator.is_assignment() { level } else { level + 1 })?;
-            left = parser.finish(start, Form::Binary(Box::new(left), operator, Box::new(right)));
-        }
-        Ok(left)
-    })
+fn precedence(operator: Operator) -> (u8, Grouping) {
+    match operator {
+        _ if operator.is_assignment() => (0, Grouping::Right),
+        Operator::Alternative => (1, Grouping::Left),
+        Operator::And | Operator::Or => (2, Grouping::Left),
+        _ => (precedence_in_jq(operator).0, Grouping::Left),
+    }
 }
 
 fn inner_term(parser: &mut Parser) -> Parsed<Box<Expression>> {

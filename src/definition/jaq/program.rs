@@ -15,7 +15,7 @@ use jaq_std::ValT;
 use super::guards::limits::{self, Limits};
 use super::guards::{CHAINED, Guards};
 use crate::program::Runtime;
-use crate::program::syntax::{self, Problem};
+use crate::program::syntax::Problem;
 use crate::value::{Error, MAX_ARRAY_LENGTH};
 
 struct Stock;
@@ -106,29 +106,35 @@ pub enum Failure {
 }
 
 impl JaqProgram {
-    pub fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
-        // Our parser bounds the nesting. It takes all that jaq's does.
-        syntax::parse(text).map_err(|problem| vec![problem])?;
+    /// `variables` are names with their `$`. `subject` is what complaints call jaq. The caller bounds the nesting.
+    pub fn compile(text: &str, variables: &[String], subject: &str) -> Result<JaqProgram, Vec<Problem>> {
+        let variables = Vec::from_iter(variables.iter().map(String::as_str).chain([CHAINED]));
         // Whether the program is valid is for jaq to say, on the text as it stands.
-        compile(text).map(|plain| compile_guarded(text).unwrap_or(plain))
+        compile(text, &variables, subject).map(|plain| compile_guarded(text, &variables).unwrap_or(plain))
     }
 
-    /// The results, up to one more than `most`.
-    pub fn run(&self, input: Val, most: usize, runtime: &Runtime) -> Result<Vec<Val>, Failure> {
+    /// Gives each result to `take`, for as long as that wants more.
+    pub fn run(
+        &self,
+        input: Val,
+        variables: &[Val],
+        runtime: &Runtime,
+        take: &mut dyn FnMut(Val) -> bool,
+    ) -> Result<(), Failure> {
         let run = Run { lut: &self.0.lut, runtime, limits: Limits::default(), limit: Cell::new(None) };
-        let results = contained(|| {
-            let printable = |value: &Val| limits::printing(value).map_err(|limit| run.limit.set(Some(limit))).is_ok();
-            let results =
-                self.0.id.run((Ctx::<Stock>::new(&run, Vars::new([Val::from(0_isize)])), input)).take(most + 1);
-            let checked = results.map(|result| match result.map_err(Exn::get_err) {
-                Ok(value) if printable(&value) => Ok(value),
-                Err(Ok(error)) => Err(beginning_of(&error)),
-                _ => Err("halted".to_owned()),
-            });
-            checked.collect()
-        });
-        let results = results.unwrap_or(Err("jaq itself failed".into()));
-        results.map_err(|message| run.limit.take().map_or(Failure::Program(message), Failure::Limit))
+        let variables = Vars::new(variables.iter().cloned().chain([Val::from(0_isize)]));
+        let failure = |message: String| run.limit.take().map_or(Failure::Program(message), Failure::Limit);
+        let crash = || failure("jaq itself failed".into());
+        let mut results = contained(|| self.0.id.run((Ctx::<Stock>::new(&run, variables), input))).ok_or_else(crash)?;
+        while let Some(result) = contained(|| results.next()).ok_or_else(crash)? {
+            let value =
+                result.map_err(|stop| failure(stop.get_err().map_or("halted".into(), |error| beginning_of(&error))))?;
+            limits::printing(&value).map_err(Failure::Limit)?;
+            if !take(value) {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -155,7 +161,7 @@ fn natives() -> impl Iterator<Item = native::Fun<Stock>> {
     jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs()).chain(jaq_fmts::funs())
 }
 
-fn compile_guarded(text: &str) -> Option<JaqProgram> {
+fn compile_guarded(text: &str, variables: &[&str]) -> Option<JaqProgram> {
     let (arena, products) = (&Arena::default(), &Cell::new(0));
     let mut definitions: Vec<Def<&str>> = definitions().collect();
     definitions.iter_mut().for_each(|definition| Guards { arena, is_stock: true, products }.definition(definition));
@@ -166,23 +172,24 @@ fn compile_guarded(text: &str) -> Option<JaqProgram> {
     let modules = Loader::new(definitions).load(arena, File { code: "_main", path: () }).ok()?;
     Compiler::default()
         .with_funs(natives().chain(guards()))
-        .with_global_vars([CHAINED])
+        .with_global_vars(variables.iter().copied())
         .compile(modules)
         .map(JaqProgram)
         .ok()
 }
 
-fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
+fn compile(text: &str, variables: &[&str], subject: &str) -> Result<JaqProgram, Vec<Problem>> {
     let problem = |message: String, part: &str| Problem::new(message, load::span(text, part));
     let arena = Arena::default();
     let modules = Loader::new(definitions()).load(&arena, File { code: text, path: () }).map_err(|errors| {
-        let expected =
-            |wanted: &str, found| problem(format!("syntax error: Nervix runs jaq, which expects {wanted} here"), found);
+        let expected = |wanted: &str, found| problem(format!("syntax error: {subject} expects {wanted} here"), found);
         Vec::from_iter(errors.into_iter().flat_map(|(_, error)| {
             match error {
-                load::Error::Io(imports) => {
-                    Vec::from_iter(imports.into_iter().map(|(path, _)| problem("Nervix loads no modules".into(), path)))
-                }
+                load::Error::Io(imports) => Vec::from_iter(
+                    imports
+                        .into_iter()
+                        .map(|(path, _)| problem(format!("{subject} is given no modules to load"), path)),
+                ),
                 load::Error::Lex(faults) => faults
                     .into_iter()
                     .map(|(wanted, rest)| expected(wanted.as_str(), &rest[..rest.ceil_char_boundary(1)]))
@@ -196,13 +203,11 @@ fn compile(text: &str) -> Result<JaqProgram, Vec<Problem>> {
             }
         }))
     })?;
-    let filter = Compiler::default().with_funs(natives()).compile(modules);
+    let filter = Compiler::default().with_funs(natives()).with_global_vars(variables.iter().copied()).compile(modules);
     filter.map(JaqProgram).map_err(|errors| {
         let undefined = errors.into_iter().flat_map(|(_, undefined)| undefined);
         undefined
-            .map(|(name, kind)| {
-                problem(format!("Nervix runs jaq, which has no such {}: `{name}`", kind.as_str()), name)
-            })
+            .map(|(name, kind)| problem(format!("{subject} has no such {}: `{name}`", kind.as_str()), name))
             .collect()
     })
 }

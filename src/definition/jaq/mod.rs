@@ -1,0 +1,62 @@
+//! Stock jaq: the engine of `--target jaq`, and of Nervix's codecs.
+
+pub mod convert;
+mod guards;
+mod program;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use convert::{from_jaq, to_jaq};
+pub use program::{Failure, JaqProgram, contained};
+
+use crate::program::syntax::{self, Problem};
+use crate::program::{Code, Options, Runtime};
+use crate::stage::{Engine, Path, reads_of};
+use crate::value::{Error, Value};
+
+pub struct Jaq {
+    program: Arc<JaqProgram>,
+    /// As JSON.
+    variables: Vec<Arc<str>>,
+    reads: Vec<Path>,
+}
+
+impl Jaq {
+    pub fn compile(text: &str, options: &Options) -> Result<Jaq, Vec<Problem>> {
+        let (names, variables): (Vec<_>, _) =
+            options.variables.iter().map(|(name, json)| (format!("${name}"), json.clone())).unzip();
+        let source = syntax::parse(text);
+        // jaq's parser has no limit on nesting. Ours has, and a short text cannot reach it.
+        if let Some(problem) = source.as_ref().err().filter(|_| text.len() > syntax::MAX_NESTING) {
+            return Err(vec![problem.clone()]);
+        }
+        let program = Arc::new(JaqProgram::compile(text, &names, "jaq")?);
+        Ok(Jaq { program, variables, reads: source.map(|source| reads_of(&source.body)).unwrap_or_default() })
+    }
+}
+
+impl Engine for Jaq {
+    fn code(&self, runtime: &Rc<Runtime>) -> Code {
+        let (program, runtime) = (self.program.clone(), runtime.clone());
+        let variables = Vec::from_iter(
+            self.variables.iter().map(|json| to_jaq(&Value::parse(json.as_bytes()).unwrap_or_default())),
+        );
+        Code::Many(Box::new(move |input, emit| {
+            let mut flow = Ok(());
+            let outcome = program.run(to_jaq(input), &variables, &runtime, &mut |result| {
+                flow = from_jaq(&result).map_err(|cause| Error::new(cause).into()).and_then(&mut *emit);
+                flow.is_ok()
+            });
+            outcome.map_err(|failure| match failure {
+                Failure::Limit(limit) => limit,
+                Failure::Program(message) => Error::about("{text}", [&message.into()]),
+            })?;
+            flow
+        }))
+    }
+
+    fn reads(&self) -> Vec<Path> {
+        self.reads.clone()
+    }
+}
