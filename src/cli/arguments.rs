@@ -155,6 +155,9 @@ pub struct CheckArguments {
     /// Check a program for this mode instead of definition files
     #[arg(long, value_parser = one_of(Mode::ALL.map(|mode| (mode.name(), mode))))]
     pub mode: Option<Mode>,
+    /// A .proto file that defines the messages of Nervix's Protobuf codecs; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub proto: Vec<PathBuf>,
     #[command(flatten)]
     pub choice: ChoiceOptions,
     #[command(flatten)]

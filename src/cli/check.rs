@@ -11,12 +11,13 @@ use super::status::Status;
 use crate::definition::{Pipeline, Request};
 
 pub fn check(
-    CheckArguments { mut definitions, mode, choice, stage, program_options, display }: CheckArguments,
+    CheckArguments { mut definitions, mode, proto, choice, stage, program_options, display }: CheckArguments,
 ) -> Result<Status> {
     let mut request = Request {
         stages: choice.only_stage,
         skip: choice.skip,
         until: choice.until,
+        proto,
         ..job::request(&program_options, crate::format::FormatOptions::USUAL, &mut Vec::new())?
     };
     let pipelines = if let Some(mode) = mode {

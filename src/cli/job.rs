@@ -75,6 +75,8 @@ impl Job {
             skip: choice.skip,
             until: choice.until,
             emit,
+            proto: stream.formats.proto.clone(),
+            proto_path: stream.formats.proto_path.clone(),
             ..request(&program_options, stream.formats.for_reading(), &mut files)?
         };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
@@ -96,7 +98,7 @@ impl Job {
         pipeline: Pipeline,
         options: Options,
         files: Vec<OsString>,
-        stream: StreamOptions,
+        mut stream: StreamOptions,
         other_inputs: Vec<PathBuf>,
     ) -> Result<Job> {
         let mut inputs = Vec::from_iter(
@@ -128,8 +130,12 @@ impl Job {
             .from
             .or(stream.raw_input.then_some(format::TEXT).or(pipeline.input_format).map(InputFormat::Format))
             .unwrap_or_default();
-        let format_options = stream.formats.resolve(from, &inputs, &other_inputs, stream.to.unwrap_or_default())?;
-        let encoding = pipeline.encoding.unwrap_or(Encoding { options: format_options, ..encoding(&stream)? });
+        let to = stream.to.or(pipeline.encoding.map(|encoding| encoding.format)).unwrap_or_default();
+        if to == format::PROTOBUF || [InputFormat::Format(format::PROTOBUF), InputFormat::Rejects].contains(&from) {
+            stream.formats.message = stream.formats.message.or(pipeline.message_type.clone());
+        }
+        let format_options = stream.formats.resolve(from, &inputs, &other_inputs, to)?;
+        let encoding = Encoding { options: format_options, ..pipeline.encoding.unwrap_or(encoding(&stream)?) };
         if stream.malformed == Some(OnMalformed::Pass) {
             let obstacles = [
                 (stream.slurp, "-s"),

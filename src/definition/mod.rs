@@ -12,6 +12,7 @@ mod jaq;
 mod kpow;
 mod nervix;
 mod pipeline;
+mod protobuf;
 mod recipe;
 mod sending;
 mod written;
@@ -63,6 +64,9 @@ pub struct Request {
     pub emit: bool,
     /// For Azure's `enrich`: each name, with an array of the values in its file.
     pub datasets: Vec<(String, Value)>,
+    /// For Nervix's Protobuf codecs: the files that define their messages, and the folders of those files' imports.
+    pub proto: Vec<PathBuf>,
+    pub proto_path: Vec<PathBuf>,
     /// Whether the user chose an output format, which then stands in for a codec's own.
     pub has_output_format: bool,
     /// For the first stage, and for the last.
@@ -83,6 +87,8 @@ pub struct Pipeline {
     pub target: Option<Target>,
     pub input_format: Option<&'static dyn Format>,
     pub encoding: Option<Encoding>,
+    /// The full name of the type, if what it reads or writes is Protobuf.
+    pub message_type: Option<String>,
     /// The reader of a codec that has one of its own.
     transcoder: Option<Transcoder>,
     /// How many of the first stages only unwrap each message, and so come before `--batch`.
@@ -199,7 +205,8 @@ impl Pipeline {
     }
 
     pub fn transcoder(&self) -> Option<Transcoder> {
-        self.transcoder.or((self.target == Some(Target::Nervix)).then_some(nervix::transcode))
+        let uses_jaq_readers = self.target == Some(Target::Nervix) && self.message_type.is_none();
+        self.transcoder.or(uses_jaq_readers.then_some(nervix::transcode))
     }
 }
 

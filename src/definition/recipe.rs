@@ -1,13 +1,16 @@
 //! One stage as written, and how it is built under each target.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{
     DefinitionFile, Finding, Location, Pipeline, Request, Severity, Target, azure, conductor, jaq, kpow, nervix,
 };
-use crate::program::Program;
 use crate::program::syntax::{self, Form, Problem};
+use crate::program::{Code, Program, Runtime};
 use crate::stage::{Batch, Engine, JsonSchema, Mode, Place, Projection, Stage, Validator, to_serde};
+use crate::value::{Result, Value};
 
 #[derive(Clone)]
 pub struct Recipe {
@@ -195,4 +198,18 @@ pub(super) type Compiled = Result<Box<dyn Engine>, Vec<Problem>>;
 
 pub(super) fn boxed(engine: Result<impl Engine + 'static, Vec<Problem>>) -> Compiled {
     engine.map(|engine| Box::new(engine) as _)
+}
+
+/// The engine of a stage that has no program.
+pub(super) fn native(function: impl Fn(Value) -> Result<Value> + Send + Sync + 'static) -> Compiled {
+    Ok(Box::new(Native(Arc::new(function))))
+}
+
+struct Native<F>(Arc<F>);
+
+impl<F: Fn(Value) -> Result<Value> + Send + Sync + 'static> Engine for Native<F> {
+    fn code(&self, _: &Rc<Runtime>) -> Code {
+        let function = self.0.clone();
+        Code::One(Box::new(move |message| Ok(function(std::mem::take(message))?)))
+    }
 }

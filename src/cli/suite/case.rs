@@ -39,7 +39,7 @@ const OPTIONS: [&str; 20] = [
     "arg",
     "argjson",
 ];
-const FILE_OPTIONS: [&str; 5] = ["schema", "library_path", "slurpfile", "rawfile", "dataset"];
+const FILE_OPTIONS: [&str; 6] = ["schema", "library_path", "proto", "slurpfile", "rawfile", "dataset"];
 const VARIABLES: [&str; 4] = ["arg", "argjson", "slurpfile", "rawfile"];
 
 pub struct Case {

@@ -1,7 +1,10 @@
 //! Azure's `csv` format: cells are placed in records by `columns`.
 
+use std::sync::LazyLock;
+
 use super::envelope;
 use crate::definition::{Finding, Node, bytes};
+use crate::format::{CSV, FormatOptions, Reading, decode_all_with};
 use crate::stage::Place;
 use crate::value::{Error, Kind, Object, Result, Value};
 
@@ -53,9 +56,8 @@ impl Csv {
     }
 
     /// An array of records. A header that has every column's name says where they are.
-    pub fn decode(&self, payload: &[u8]) -> Result<Value> {
-        let text = str::from_utf8(payload).map_err(|_| Error::new("the CSV payload is not valid UTF-8"))?;
-        let mut rows = rows(text.trim_start_matches('\u{feff}'))?.into_iter().zip(1..);
+    pub fn decode(&self, payload: Vec<u8>) -> Result<Value> {
+        let mut rows = rows(payload)?.into_iter().zip(1..);
         let header = self.has_header.then(|| rows.next()).flatten().map(|(header, _)| header).unwrap_or_default();
         let named = self.columns.iter().map(|column| header.iter().position(|name| *name == column.name));
         let (positions, width) = Option::<Vec<_>>::from_iter(named)
@@ -102,23 +104,16 @@ fn write_row(cells: impl Iterator<Item = String>, output: &mut Vec<u8>) {
     output.extend((Vec::from_iter(cells.map(quoted)).join(",") + "\n").bytes());
 }
 
-/// RFC 4180, without blank lines.
-fn rows(text: &str) -> Result<Vec<Vec<String>>> {
-    let (mut rows, mut row, mut cell) = (Vec::new(), Vec::new(), None::<String>);
-    let (mut characters, mut is_quoted) = (text.chars().chain(['\n']).peekable(), false);
-    while let Some(character) = characters.next() {
-        match character {
-            '"' if is_quoted && characters.next_if_eq(&'"').is_none() => is_quoted = false,
-            _ if is_quoted => cell.get_or_insert_default().push(character),
-            '"' if cell.is_none() => (cell, is_quoted) = (Some(String::new()), true),
-            ',' => row.push(cell.take().unwrap_or_default()),
-            '\r' | '\n' if row.is_empty() && cell.is_none() => {}
-            '\r' | '\n' => {
-                row.push(cell.take().unwrap_or_default());
-                rows.push(std::mem::take(&mut row));
-            }
-            _ => cell.get_or_insert_default().push(character),
-        }
-    }
-    if is_quoted { Err(Error::new("a quote in the CSV payload is never closed")) } else { Ok(rows) }
+fn rows(payload: Vec<u8>) -> Result<Vec<Vec<String>>> {
+    static AS_TEXT: LazyLock<FormatOptions> = LazyLock::new(|| FormatOptions {
+        delimiter: Some(b','),
+        reads_header: false,
+        infers_types: false,
+        ..FormatOptions::USUAL.clone()
+    });
+    let payload = payload.strip_prefix("\u{feff}".as_bytes()).map(Vec::from).unwrap_or(payload);
+    let (rows, _) = decode_all_with(CSV, &Reading { options: &AS_TEXT, ..Reading::default() }, payload)
+        .map_err(|(line, cause)| Error::new(format!("line {line} of the CSV payload: {cause}")))?;
+    let text = |cell: &Value| cell.as_str().unwrap_or_default().into_owned();
+    Ok(rows.into_iter().map(|row| row.into_elements().unwrap_or_default().iter().map(text).collect()).collect())
 }

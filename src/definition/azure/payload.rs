@@ -1,9 +1,12 @@
 //! The `format` of an Azure input or output: from a payload's bytes to a value, and back.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
+
 use super::csv::Csv;
 use super::envelope;
 use crate::definition::bytes::{self, Into};
-use crate::definition::{Finding, Node, sending};
+use crate::definition::{Finding, Node, protobuf, sending};
+use crate::format::protobuf::{DescriptorPool, MessageType};
 use crate::format::{self, Encoding, Format, Writer, decode_all};
 use crate::value::{Error, Result, Value};
 
@@ -14,6 +17,7 @@ pub enum Payload {
     /// With what turns its byte strings into binary values and back.
     Packed(&'static dyn Format, fn(&[u8], Into) -> Vec<u8>),
     Csv(Csv),
+    Protobuf(MessageType),
 }
 
 type Read = fn(&Node) -> Result<Payload, Finding>;
@@ -22,14 +26,22 @@ const TYPES: [(&str, Read); 7] = [
     ("raw", |_| Ok(Payload::Raw)),
     ("json", |_| Ok(Payload::Json)),
     ("jsonStream", |_| Ok(Payload::JsonStream)),
-    ("messagepack", |node| {
-        let format = format::named("msgpack").ok_or_else(|| node.invalid("MessagePack is not emulated"))?;
-        Ok(Payload::Packed(format, bytes::convert_messagepack))
-    }),
+    ("messagepack", |_| Ok(Payload::Packed(format::MSGPACK, bytes::convert_messagepack))),
     ("cbor", |_| Ok(Payload::Packed(format::CBOR, bytes::convert_cbor))),
     ("csv", |node| Csv::read(node).map(Payload::Csv)),
-    ("protobuf", |node| Err(node.invalid("Protobuf is not emulated"))),
+    ("protobuf", |node| message_type(node).map(Payload::Protobuf)),
 ];
+
+fn message_type(node: &Node) -> Result<MessageType, Finding> {
+    let (descriptor, message) = (node.require("descriptor")?, node.require("message")?);
+    let invalid =
+        |cause: String| descriptor.invalid(format!("`descriptor` is no FileDescriptorSet in base64: {cause}"));
+    let text = String::from_iter(descriptor.text()?.split_whitespace());
+    let bytes = BASE64_STANDARD.decode(text).map_err(|error| invalid(error.to_string()))?;
+    let pool = DescriptorPool::decode(&*bytes).map_err(|error| invalid(error.to_string()))?;
+    let name = format!("{}.{}", node.text_of("package").unwrap_or_default(), message.text()?);
+    protobuf::message_type(&pool, name.trim_start_matches('.')).map_err(|cause| message.invalid(cause))
+}
 
 impl Payload {
     pub fn read(node: &Node) -> Result<Payload, Finding> {
@@ -39,7 +51,8 @@ impl Payload {
     pub fn decode(&self, encoded: Vec<u8>) -> Result<Value> {
         let (format, encoded) = match self {
             Payload::Raw => return Ok(bytes::mark(&encoded).into()),
-            Payload::Csv(csv) => return csv.decode(&encoded),
+            Payload::Csv(csv) => return csv.decode(encoded),
+            Payload::Protobuf(message_type) => return protobuf::decode(message_type, &encoded),
             Payload::Json | Payload::JsonStream => (format::JSON, encoded),
             Payload::Packed(format, convert) => (*format, convert(&encoded, Into::MarkedText)),
         };
@@ -76,6 +89,7 @@ impl Payload {
                 writer.output.extend(convert(&encoded, Into::ByteStrings));
             }
             Payload::Csv(csv) => csv.encode(value, writer.output),
+            Payload::Protobuf(message_type) => writer.output.extend(message_type.encode(value)?),
         }
         Ok(())
     }

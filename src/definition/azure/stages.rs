@@ -1,6 +1,5 @@
 //! From one Azure stage, by its type, to the stage that runs it.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::aggregate::Aggregate;
@@ -12,11 +11,11 @@ use super::last_known::LastKnown;
 use super::output::{Batch, Sent};
 use super::payload::Payload;
 use super::resources;
-use crate::definition::recipe::{Compiled, boxed};
+use crate::definition::recipe::{Compiled, boxed, native};
 use crate::definition::{Finding, Findings, Node, Pipeline, Recipe, Request};
 use crate::program::syntax::{self, Form, Operator};
-use crate::program::{Code, Options, Program, Runtime, nearest};
-use crate::stage::{Barrier, Engine, Mode, Stage};
+use crate::program::{Options, Program, nearest};
+use crate::stage::{Barrier, Mode, Stage};
 use crate::value::{Result, Value};
 
 const RUN: [&str; 5] = ["filter", "transform", "aggregate", "lkv", "enrich"];
@@ -25,16 +24,6 @@ const OUTPUTS: [&str; 8] = ["mqtt", "http", "grpc", "file", "fabric", "dataexplo
 const COMMON_KEYS: [&str; 5] = ["displayName", "description", "type", "next", "viewOptions"];
 const ENRICH_KEYS: [&str; 5] = ["dataset", "outputPath", "conditions", "alwaysArray", "limit"];
 const OTHER_KEYS: [&str; 4] = ["query", "expression", "window", "properties"];
-
-/// A stage that has no program.
-struct Native<F>(Arc<F>);
-
-impl<F: Fn(Value) -> Result<Value> + Send + Sync + 'static> Engine for Native<F> {
-    fn code(&self, _: &Rc<Runtime>) -> Code {
-        let function = self.0.clone();
-        Code::One(Box::new(move |message| Ok(function(std::mem::take(message))?)))
-    }
-}
 
 pub struct Builder<'a> {
     /// The whole file, which may define datasets.
@@ -73,7 +62,7 @@ impl Builder<'_> {
     }
 
     fn push_native(&mut self, part: &Part, function: impl Fn(Value) -> Result<Value> + Send + Sync + 'static) {
-        self.push(&part.plain_recipe(), boxed(Ok(Native(Arc::new(function)))), None);
+        self.push(&part.plain_recipe(), native(function), None);
     }
 
     pub fn add(&mut self, part: &Part) {

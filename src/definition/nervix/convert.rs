@@ -19,6 +19,9 @@ pub fn transcode_wire(format: &'static dyn Format, bytes: &[u8], builder: &mut B
 
 fn read(format: &'static dyn Format, bytes: &[u8], leeway: Leeway, builder: &mut Builder) -> Result<(), String> {
     let text = || std::str::from_utf8(bytes).map_err(|_| "invalid UTF-8".to_owned());
+    if !matches!(format.name(), "yaml" | "toml" | "xml" | "cbor") {
+        return Err(format!("a program for Nervix cannot read {}", format.name()));
+    }
     let is_element = |node: &Result<Val, _>| !matches!(node, Ok(Val::Obj(members)) if !members.contains_key(&Val::from("t".to_owned())));
     let body = contained(|| {
         // Their errors may quote the body, which Nervix never does.

@@ -6,6 +6,7 @@ mod codec;
 mod codec_statement;
 mod convert;
 mod language;
+mod protobuf;
 mod schema;
 mod stages;
 mod statements;

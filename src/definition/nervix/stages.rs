@@ -1,10 +1,11 @@
 //! From a codec to the stages that run it in one direction.
 
 use super::codec_statement::{CodecStatement, Messages, Payload, Text};
+use super::protobuf::{Fits, Types};
 use super::wire::{WireCodec, write_cbor};
 use super::{Codec, Schema, convert};
-use crate::definition::recipe::{Compiled, boxed};
-use crate::definition::{Finding, Pipeline, Recipe, Request, sending};
+use crate::definition::recipe::{Compiled, boxed, native};
+use crate::definition::{Finding, Pipeline, Recipe, Request, protobuf, sending};
 use crate::format::{self, Encoding, Format};
 use crate::program::{Options, Program};
 use crate::stage::{Batch, Mode, Stage};
@@ -29,16 +30,13 @@ pub fn add(
     match &codec.payload {
         Payload::Wire("AVRO", _) => Err(not_emulated("AVRO")),
         Payload::Syslog => Err(not_emulated("SYSLOG")),
-        Payload::Protobuf(Messages { message, batch_message }) => Err(not_emulated(&format!(
-            "PROTOBUF ({})",
-            Vec::from_iter(batch_message.iter().chain([message]).cloned()).join(" of ")
-        ))),
+        Payload::Protobuf(messages) => builder.protobuf(messages),
         Payload::Wire(name, _) => {
             builder.wire(format(name), wire);
             Ok(())
         }
         Payload::Jaq(_) if request.is_checking() => Ok(()),
-        Payload::Jaq(name) if request.emit => builder.emit(format(name)),
+        Payload::Jaq(name) if request.emit => builder.emit(format(name), None),
         Payload::Jaq(name) => builder.ingest(format(name)),
     }
 }
@@ -109,12 +107,45 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn emit(&mut self, format: &'static dyn Format) -> Result<(), Finding> {
+    fn protobuf(&mut self, messages: &Messages) -> Result<(), Finding> {
+        match (self.request.proto.is_empty(), self.request.is_checking()) {
+            (true, true) => {
+                return Err(Finding::note("without --proto FILE, this PROTOBUF codec's messages are not checked"));
+            }
+            (true, false) => return Err(Finding::invalid("a PROTOBUF codec needs its resource: add --proto FILE")),
+            _ => {}
+        }
+        let types = Types::find(messages, self.request)?;
+        let usual_batch = if self.codec.batch.is_none() { types.batch_program()? } else { None };
+        let Types { message, batch } = types;
+        if self.request.is_checking() {
+            return Ok(());
+        } else if !self.request.emit {
+            self.pipeline.message_type = Some(messages.message.clone());
+            // The reader gives the standard JSON mapping, and so may a test's input. Nervix's differs from it.
+            let engine = native(move |payload| protobuf::decode(&message, &message.encode(&payload)?));
+            self.push(&self.implied("."), Mode::Transform, engine, None);
+            return self.ingest(format::PROTOBUF);
+        }
+        let batch =
+            self.request.batch.map(|_| batch.ok_or_else(|| undeclared("BATCH MESSAGE", "leave out --batch and -s")));
+        let batch = batch.transpose()?;
+        self.pipeline.message_type = Some(batch.as_ref().unwrap_or(&message).descriptor.full_name().into());
+        self.emit(format::PROTOBUF, usual_batch.as_deref())?;
+        // What a batch program is given need not be messages yet.
+        let each = Some(message).filter(|_| batch.is_none() || usual_batch.is_some());
+        for (stage, fits) in self.pipeline.stages.iter_mut().zip([each, batch]) {
+            stage.validator = fits.map(|fits| Box::new(Fits(fits)) as _);
+        }
+        Ok(())
+    }
+
+    fn emit(&mut self, format: &'static dyn Format, usual_batch: Option<&str>) -> Result<(), Finding> {
         let (CodecStatement { name, emitting, .. }, Request { batch, has_output_format, .. }) =
             (self.codec, self.request);
         let text = emitting.as_ref().ok_or_else(|| undeclared("ON EMITTING", "leave out --emit"))?;
-        // CBOR is not text, and is left to our own writer.
-        let payload = Some(format).filter(|&format| format != format::CBOR && !has_output_format);
+        // What is not text is left to our own writers.
+        let payload = Some(format).filter(|&format| !format.is_binary() && !has_output_format);
         let engine = Codec::emitting(
             name,
             "ON EMITTING",
@@ -127,7 +158,7 @@ impl Builder<'_> {
             let usual = match format.name() {
                 "toml" => "{batch: .}",
                 "xml" => r#"{t: "batch", c: .}"#,
-                _ => ".",
+                _ => usual_batch.unwrap_or("."),
             };
             let text = self.codec.batch.clone().unwrap_or(self.implied(usual));
             let engine = Codec::emitting(name, "ON EMITTING BATCH", &text.program, None, payload);
