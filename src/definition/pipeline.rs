@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Finding, Location, Node, Pipeline, Recipe, Request, SchemaName, file};
 use crate::stage::{Batch, Mode};
-use crate::value::{Kind, Number};
+use crate::value::{Kind, Number, Packed};
 
 const STAGE_KEYS: [&str; 9] = ["filter", "transform", "split", "project", "name", "at", "into", "batch", "schema"];
 
@@ -39,7 +39,7 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
     for variable in variables.into_iter().flatten() {
         let is_given = request.options.variables.iter().any(|(name, _)| *name == variable.key());
         let value = if is_given { None } else { findings.take(variable.data()) };
-        request.options.variables.extend(value.map(|value| (variable.key(), crate::value::Packed::of(&value))));
+        request.options.variables.extend(value.map(|value| (variable.key(), Packed::of(&value))));
     }
     for (recipe, folder) in request.select(recipes.iter().map(|entry| (vec![entry.0.name.as_str()], entry)).collect()) {
         request.options.folder = folder.clone();

@@ -7,7 +7,7 @@ use super::dataset::{Dataset, key_in};
 use super::envelope;
 use crate::definition::{Finding, Findings, Node};
 use crate::stage::Place;
-use crate::value::{Error, Kind, Result, Value};
+use crate::value::{Error, Kind, Packed, Result, Value};
 
 const MAX_CONDITIONS: usize = 10;
 
@@ -26,10 +26,9 @@ struct Sides {
     record: Place,
 }
 
-/// As JSON, since values cannot be shared between threads.
 struct Record {
     time: Option<Timestamp>,
-    json: String,
+    value: Packed,
 }
 
 pub struct Enrich {
@@ -80,7 +79,7 @@ impl Enrich {
             });
             match (key, time.transpose()) {
                 (Ok(key), Ok(time)) => {
-                    self.records.entry(key).or_default().push(Record { time, json: record.to_string() })
+                    self.records.entry(key).or_default().push(Record { time, value: Packed::of(record) })
                 }
                 (Err(place), _) | (_, Err(place)) => unusable.push(place),
             }
@@ -108,7 +107,7 @@ impl Enrich {
 
     pub fn apply(&self, mut message: Value) -> Result<Value> {
         let matches = self.matches(&message)?.iter().take(self.limit);
-        let mut found = Vec::from_iter(matches.filter_map(|record| Value::parse(record.json.as_bytes()).ok()));
+        let mut found = Vec::from_iter(matches.map(|record| record.value.unpack()));
         let is_bare = found.is_empty() || (found.len() == 1 && !self.is_always_array);
         self.output.write(&mut message, if is_bare { found.pop().unwrap_or_default() } else { found.into() })?;
         Ok(message)

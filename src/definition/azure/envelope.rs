@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::definition::{Finding, Node};
 use crate::stage::Place;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Packed, Result, Value};
 
 pub fn moment(value: &Value) -> Option<Timestamp> {
     value.as_str()?.parse().ok()
@@ -46,7 +46,7 @@ impl Partitioning {
 
 /// A copy to hold on to, which keeps no chunk of the input alive.
 pub fn detached(value: Value) -> Value {
-    Value::parse(value.to_string().as_bytes()).unwrap_or(value)
+    Packed::of(&value).unpack()
 }
 
 pub fn place(node: &Node) -> Result<Place, Finding> {

@@ -71,7 +71,7 @@ pub fn compile(
 /// Conductor binds none, so these are only what the user asked for by name.
 fn variables(options: &Options) -> Vec<(&str, Value)> {
     let named = options.variables.iter().filter(|(name, _)| name != "ARGS");
-    named.map(|(name, json)| (name.as_str(), Value::parse(json.as_bytes()).unwrap_or_default())).collect()
+    named.map(|(name, value)| (name.as_str(), value.unpack())).collect()
 }
 
 impl Engine for Task {

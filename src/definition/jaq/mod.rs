@@ -13,19 +13,18 @@ pub use program::{Failure, JaqProgram, contained};
 use crate::program::syntax::{self, Problem};
 use crate::program::{Code, Options, Runtime};
 use crate::stage::{Engine, Path, reads_of};
-use crate::value::{Error, Value};
+use crate::value::{Error, Packed};
 
 pub struct Jaq {
     program: Arc<JaqProgram>,
-    /// As JSON.
-    variables: Vec<Arc<str>>,
+    variables: Vec<Packed>,
     reads: Vec<Path>,
 }
 
 impl Jaq {
     pub fn compile(text: &str, options: &Options) -> Result<Jaq, Vec<Problem>> {
         let (names, variables): (Vec<_>, _) =
-            options.variables.iter().map(|(name, json)| (format!("${name}"), json.clone())).unzip();
+            options.variables.iter().map(|(name, value)| (format!("${name}"), value.clone())).unzip();
         let source = syntax::parse(text);
         // jaq's parser has no limit on nesting. Ours has, and a short text cannot reach it.
         if let Some(problem) = source.as_ref().err().filter(|_| text.len() > syntax::MAX_NESTING) {
@@ -39,9 +38,7 @@ impl Jaq {
 impl Engine for Jaq {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         let (program, runtime) = (self.program.clone(), runtime.clone());
-        let variables = Vec::from_iter(
-            self.variables.iter().map(|json| to_jaq(&Value::parse(json.as_bytes()).unwrap_or_default())),
-        );
+        let variables = Vec::from_iter(self.variables.iter().map(|value| to_jaq(&value.unpack())));
         Code::Many(Box::new(move |input, emit| {
             let mut flow = Ok(());
             let outcome = program.run(to_jaq(input), &variables, &runtime, &mut |result| {
