@@ -4,11 +4,12 @@
 mod chunked;
 
 use std::io::Write;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use jstage::definition::{Pipeline, Recipe, Request, Target};
-use jstage::format::JSON;
+use jstage::format::protobuf::Schema;
+use jstage::format::{self, Format, FormatOptions, JSON, Reading};
 use jstage::stage::Mode;
 use jstage::stream::{self, Input, InputFormat, Notice, Reporter, Settings};
 use jstage::value::Value;
@@ -17,34 +18,41 @@ pub struct Fuzzed {
     pub name: &'static str,
     pub run: fn(&[u8]),
     /// Inputs to start from.
-    pub seeds: &'static [&'static str],
+    pub seeds: &'static [&'static [u8]],
 }
 
-pub const TARGETS: [Fuzzed; 5] = [
+pub const TARGETS: [Fuzzed; 12] = [
     Fuzzed {
         name: "json",
         run: json,
-        seeds: &["{\"a\":[1,-2.5e3,\"\\u00e9\\n\",null,true],\"b\":{}}\n[\n  false\n]\n1 2\n"],
+        seeds: &[b"{\"a\":[1,-2.5e3,\"\\u00e9\\n\",null,true],\"b\":{}}\n[\n  false\n]\n1 2\n"],
     },
     Fuzzed {
         name: "syntax",
         run: syntax,
         seeds: &[
-            "def f($x; g): reduce .[]? as {a: [$y]} ?// $y (0; . + $x) | g; try f(1; \"\\(.)\") catch @base64 # c",
-            "label $l | .a[1:] |= map(select(. > 1) // -.5) | if .b then break $l else {(.c), $__loc__} end",
-            "[path(..)] | tojson | gsub(\"(?<x>[[:alpha:]\\\\w-]$)\"; .x) | fromjson, (0 | strftime(\"%-d %Y\") | strptime(\"%d %Y\"))",
+            b"def f($x; g): reduce .[]? as {a: [$y]} ?// $y (0; . + $x) | g; try f(1; \"\\(.)\") catch @base64 # c",
+            b"label $l | .a[1:] |= map(select(. > 1) // -.5) | if .b then break $l else {(.c), $__loc__} end",
+            b"[path(..)] | tojson | gsub(\"(?<x>[[:alpha:]\\\\w-]$)\"; .x) | fromjson, (0 | strftime(\"%-d %Y\") | strptime(\"%d %Y\"))",
         ],
     },
-    Fuzzed { name: "paths", run: paths, seeds: &[".a[0].\"b c\"[\"d\"][-1].1x", ".a[1:-1].b, .c[].d, .e"] },
+    Fuzzed { name: "paths", run: paths, seeds: &[b".a[0].\"b c\"[\"d\"][-1].1x", b".a[1:-1].b, .c[].d, .e"] },
     Fuzzed {
         name: "nspl",
         run: nspl,
         seeds: &[
-            include_str!("../../examples/nervix/parcels.nspl"),
-            "CREATE SCHEMA s (a ARRAY<VEC<U8>, 2, 3> SENSITIVE) // c",
+            include_bytes!("../../examples/nervix/parcels.nspl"),
+            b"CREATE SCHEMA s (a ARRAY<VEC<U8>, 2, 3> SENSITIVE) // c",
         ],
     },
-    Fuzzed { name: "placeholders", run: placeholders, seeds: &["x ${a[1:].${b}} $${c} ${$..a['b'][*].length()}"] },
+    Fuzzed { name: "placeholders", run: placeholders, seeds: &[b"x ${a[1:].${b}} $${c} ${$..a['b'][*].length()}"] },
+    Fuzzed { name: "csv", run: csv, seeds: &[b"sep=;\nid;\"a\"\"b\";\r\n1,5;\"x\ny\";TRUE\n\n007;\"\" ;-1e5\r2;\\\n", b"a, b\n\"x\", \"y\n1,2\n"] },
+    Fuzzed { name: "jsonc", run: jsonc, seeds: &[b"// c\n{\"a\": [1,], /* \"b\" */ \"u\": \"//\\\"\",}\n"] },
+    Fuzzed { name: "yaml", run: yaml, seeds: &[b"a: 1 # c\nb:\n- x: 'it''s'\n  y: [1, {z: \"\\n\"}]\n-\n  - -2\nc: |\n  text\n\n   more\nd: {\n}\n"] },
+    Fuzzed { name: "xml", run: xml, seeds: &[b"<?xml version='1.0' encoding='latin1'?><!DOCTYPE a [<!-- ' --><!ENTITY e \"<b c='&f;'/>&#65;\"><!ENTITY f 'x'>]><a>t&e;<![CDATA[u]]>&e;</a>"] },
+    Fuzzed { name: "cbor", run: cbor, seeds: &[b"\xd9\x01\x00\x83\x63abc\xd8\x19\x00\xbf\x01\xf9\x3c\x00\x61a\xc2\x41\x01\xff\x7f\x61a\xff"] },
+    Fuzzed { name: "msgpack", run: msgpack, seeds: &[b"\x82\xa1a\xd1\xff\x00\x01\x92\xc3\xc4\x01\x02\xd6\xff\0\0\0\x01\xdc\0\x01\xca\0\0\0\0"] },
+    Fuzzed { name: "protobuf", run: protobuf, seeds: &[b"\x0b\x0a\x01a\x12\x06\x0a\x01k\x12\x01v\x00\x02\x18\x01"] },
 ];
 
 const MESSAGE: &[u8] = b"{\"a\":[1,{\"b\":\"c\"},[2.5]],\"b\":\"a\",\"c\":null}\n";
@@ -71,9 +79,19 @@ impl Reporter for Captured {
 }
 
 /// The output, which must be JSON, and the number of failed messages.
-fn run(pipeline: &Arc<Pipeline>, input: &[u8], chunk_size: Option<usize>) -> (Vec<u8>, u64) {
+fn run(pipeline: &Arc<Pipeline>, input: &[u8]) -> (Vec<u8>, u64) {
+    run_on(pipeline, input, InputFormat::Format(JSON), FormatOptions::USUAL)
+}
+
+fn run_on(
+    pipeline: &Arc<Pipeline>,
+    input: &[u8],
+    from: InputFormat,
+    options: &'static FormatOptions,
+) -> (Vec<u8>, u64) {
     let settings = Settings {
-        from: chunk_size.map_or(InputFormat::Extension, |size| chunked::chunked(JSON, size)),
+        from,
+        reading: Reading { options, ..Reading::default() },
         threads: Some(1),
         timeout: Some(Duration::from_millis(20)),
         max_outputs: 1000,
@@ -100,20 +118,77 @@ fn of_file(suffix: &str, text: &[u8]) -> Arc<Pipeline> {
 /// The index takes all that serde_json does, and where chunks end changes nothing.
 fn json(bytes: &[u8]) {
     assert!(Value::parse(bytes).is_ok() || serde_json::from_slice::<serde_json::Value>(bytes).is_err());
+    read(JSON, FormatOptions::USUAL, bytes);
+}
+
+/// Reads the same wherever chunks end.
+fn read(format: &'static dyn Format, options: &'static FormatOptions, bytes: &[u8]) -> (Vec<u8>, u64) {
     let pipeline = of_program(Mode::Split, b"., tojson");
-    assert_eq!(run(&pipeline, bytes, None), run(&pipeline, bytes, Some(1 + bytes.len() % 7)));
+    let whole = run_on(&pipeline, bytes, InputFormat::Format(format), options);
+    assert_eq!(whole, run_on(&pipeline, bytes, chunked::chunked(format, 1 + bytes.len() % 7), options));
+    whole
+}
+
+fn csv(bytes: &[u8]) {
+    static BARE: LazyLock<FormatOptions> = LazyLock::new(|| FormatOptions {
+        reads_header: false,
+        has_decimal_comma: true,
+        ..FormatOptions::USUAL.clone()
+    });
+    read(format::CSV, FormatOptions::USUAL, bytes);
+    read(format::TSV, &BARE, bytes);
+}
+
+/// It takes all JSON too.
+fn jsonc(bytes: &[u8]) {
+    let found = read(format::JSONC, FormatOptions::USUAL, bytes);
+    assert!(Value::parse(bytes).is_err() || found == read(JSON, FormatOptions::USUAL, bytes));
+}
+
+/// A directive sends the first document to the general parser, which must find the same.
+fn yaml(bytes: &[u8]) {
+    let read = |start: &[u8]| read(format::YAML, FormatOptions::USUAL, &[start, b"YAML 1.2\n---\n", bytes].concat());
+    assert_eq!(read(b"#"), read(b"%"));
+}
+
+fn xml(bytes: &[u8]) {
+    static NAMES: LazyLock<FormatOptions> =
+        LazyLock::new(|| FormatOptions { has_xml_names: true, ..FormatOptions::USUAL.clone() });
+    assert_eq!(read(format::XML, FormatOptions::USUAL, bytes).1, read(format::XML, &NAMES, bytes).1);
+}
+
+fn cbor(bytes: &[u8]) {
+    read(format::CBOR, FormatOptions::USUAL, bytes);
+}
+
+fn msgpack(bytes: &[u8]) {
+    read(format::MSGPACK, FormatOptions::USUAL, bytes);
+}
+
+fn protobuf(bytes: &[u8]) {
+    static DELIMITED: LazyLock<FormatOptions> = LazyLock::new(|| {
+        let mut file = tempfile::NamedTempFile::with_suffix(".proto").unwrap();
+        file.write_all(b"syntax = 'proto3'; message M { string a = 1; map<string, string> b = 2; M c = 4; }").unwrap();
+        let message_type = Schema::compile(&[file.path().into()], &[]).unwrap().message_type(None).unwrap();
+        FormatOptions {
+            message_type: Some(Box::leak(message_type.into())),
+            is_delimited: true,
+            ..FormatOptions::USUAL.clone()
+        }
+    });
+    read(format::PROTOBUF, &DELIMITED, bytes);
 }
 
 fn syntax(bytes: &[u8]) {
-    run(&of_program(Mode::Split, bytes), MESSAGE, None);
+    run(&of_program(Mode::Split, bytes), MESSAGE);
 }
 
 fn paths(bytes: &[u8]) {
-    run(&of_program(Mode::Project, bytes), MESSAGE, None);
+    run(&of_program(Mode::Project, bytes), MESSAGE);
     let place = Some(String::from_utf8_lossy(bytes).into_owned());
     let recipe = Recipe { at: place, ..Recipe::new(Mode::Filter, "true".into()) };
     let request = Request { target: Some(Target::Azure), ..Request::default() };
-    run(&Arc::new(Pipeline::of_recipe(recipe, &request)), MESSAGE, None);
+    run(&Arc::new(Pipeline::of_recipe(recipe, &request)), MESSAGE);
 }
 
 fn nspl(bytes: &[u8]) {
@@ -123,5 +198,5 @@ fn nspl(bytes: &[u8]) {
 fn placeholders(bytes: &[u8]) {
     let parameters = serde_json::json!({"text": String::from_utf8_lossy(bytes), "queryExpression": "."});
     let task = serde_json::json!({"type": "JSON_JQ_TRANSFORM", "inputParameters": parameters});
-    run(&of_file(".json", task.to_string().as_bytes()), MESSAGE, None);
+    run(&of_file(".json", task.to_string().as_bytes()), MESSAGE);
 }

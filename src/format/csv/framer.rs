@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use super::head::{Head, Layout, Supply};
+use super::head::{Head, Supply};
+use super::layout::Layout;
 use super::rows::{Rows, blocks};
 use crate::format::chunk::{Boundary, ChunkKind, Framer, Want};
 use crate::format::options::FormatOptions;
@@ -113,7 +114,7 @@ impl CsvFramer {
         }
         let start = self.quotes.last_row_end;
         if self.quotes.is_irregular && self.is_worth_trying(pending.len() - start) {
-            let rows = Rows::new(&pending[start..], separator, self.layout.width);
+            let rows = Rows::new(&pending[start..], &self.layout);
             let next = |&start: &usize| Some(rows.row(start, drop)).filter(|row| !row.is_open).map(|row| row.next);
             self.quotes.last_row_end += std::iter::successors(Some(0), next).last().unwrap_or(0);
         }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use serde_json::{Value as Json, json};
 
-use super::rows::{Rows, next_line};
+use super::layout::Layout;
+use super::rows::{Cell, Rows, next_line};
 use crate::format::item::{Malformed, utf8};
 use crate::format::options::FormatOptions;
 
@@ -14,52 +14,6 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const TITLE_REACH: usize = 20;
 
 pub const NOT_UTF8: &str = "name the file's encoding, as in --encoding windows-1252";
-
-/// All that it takes to read a row without the start of its input.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Layout {
-    pub separator: u8,
-    /// The keys of a row's cells. `None` if rows are arrays.
-    pub columns: Option<Vec<String>>,
-    /// How many cells the first row has.
-    pub width: usize,
-    pub infers_types: bool,
-    pub text_columns: Vec<String>,
-    pub has_decimal_comma: bool,
-}
-
-impl Layout {
-    /// In the form that later chunks and rejects carry.
-    pub fn to_json(&self) -> String {
-        let Layout { separator, columns, width, infers_types, text_columns, has_decimal_comma } = self;
-        let mut layout = json!({"delimiter": char::from(*separator), "columns": columns, "width": width});
-        (layout["infer"], layout["text"]) = (json!(infers_types), json!(text_columns));
-        layout["decimal_comma"] = json!(has_decimal_comma);
-        layout.to_string()
-    }
-
-    pub fn from_json(text: &str) -> Option<Layout> {
-        let layout: Json = serde_json::from_str(text).ok()?;
-        let names = |names: &Json| serde_json::from_value::<Vec<String>>(names.clone()).ok();
-        Some(Layout {
-            separator: layout["delimiter"].as_str()?.bytes().next().filter(u8::is_ascii)?,
-            columns: names(&layout["columns"]),
-            width: layout["width"].as_u64()? as usize,
-            infers_types: layout["infer"].as_bool()?,
-            text_columns: names(&layout["text"])?,
-            has_decimal_comma: layout["decimal_comma"].as_bool()?,
-        })
-    }
-
-    /// Adds what the options say about types.
-    pub fn with_types(mut self, options: &FormatOptions) -> Layout {
-        self.infers_types &= options.infers_types;
-        self.has_decimal_comma |= options.has_decimal_comma;
-        let added = options.text_columns.iter().filter(|name| !self.text_columns.contains(name));
-        self.text_columns.extend(Vec::from_iter(added.cloned()));
-        self
-    }
-}
 
 pub struct Head {
     pub layout: Layout,
@@ -118,8 +72,18 @@ impl Head {
             named.is_some() || !(separator == b',' && options.has_decimal_comma && !options.reads_header)
         });
         let separator = separator.or([usual, usual_separator].into_iter().find(|usual| held.contains(usual)));
-        let (rows, mut cells) = (Rows::new(text, separator.unwrap_or(usual), 0), Vec::new());
-        let row = rows.row(start, |cell| cells.push(cell));
+        let mut layout = Layout { separator: separator.unwrap_or(usual), infers_types: true, ..Layout::default() };
+        let first_row = |layout: &Layout| {
+            let mut cells = Vec::new();
+            (Rows::new(text, layout).row(start, |cell| cells.push(cell)), cells)
+        };
+        layout.is_padded = options.reads_header;
+        let (mut row, mut cells) = first_row(&layout);
+        let follows_space = |cell: &Cell| text[cell.span().start - 1] == b' ' && !cell.range.is_empty();
+        if layout.is_padded && (cells.len() < 2 || layout.separator == b' ' || !cells[1..].iter().all(follows_space)) {
+            layout.is_padded = false;
+            (row, cells) = first_row(&layout);
+        }
         if row.is_open && supply != Supply::Whole {
             return None;
         }
@@ -129,8 +93,7 @@ impl Head {
         } else if separator.is_none() && !held.is_empty() {
             return refuse("the first row holds several kinds of separator", "name the right one with --delimiter");
         }
-        let layout = Layout { separator: separator.unwrap_or(usual), width: cells.len(), ..Layout::default() };
-        let layout = Layout { infers_types: true, ..layout }.with_types(options);
+        let layout = Layout { width: cells.len(), ..layout }.with_types(options);
         if !options.reads_header {
             return Some(Ok(Head { layout, header: start..start, length: start, reach: row.next }));
         } else if let Some(quote) = row.bad_quote {
@@ -168,6 +131,7 @@ fn separators_in_row(text: &[u8]) -> Vec<u8> {
             b'"' if is_inside || may_open => (is_inside, may_open) = (!is_inside, true),
             _ if is_inside => {}
             b'\n' | b'\r' => break,
+            b' ' => {}
             _ => {
                 may_open = SEPARATORS.contains(&byte);
                 held.extend(Some(byte).filter(|byte| may_open && !held.contains(byte)));
@@ -180,7 +144,7 @@ fn separators_in_row(text: &[u8]) -> Vec<u8> {
 /// How many cells each of the rows from `start` on fills, and where the last of them ends.
 fn filled_cells(text: &[u8], mut start: usize, separator: u8, supply: Supply) -> Option<(Vec<usize>, usize)> {
     let (mut widths, mut end) = (Vec::new(), start);
-    let rows = Rows::new(text, separator, 1);
+    let rows = Rows::new(text, &Layout { separator, width: 1, ..Layout::default() });
     while widths.len() < TITLE_REACH && (start < text.len() || supply != Supply::Whole) {
         let mut filled = 0;
         let row = rows.row(start, |cell| filled += usize::from(!cell.range.is_empty()));

@@ -3,6 +3,7 @@
 mod cell;
 mod framer;
 mod head;
+mod layout;
 mod read;
 mod rows;
 
@@ -12,7 +13,8 @@ use super::options::FormatOptions;
 use super::table::{self, Look};
 use super::writer::Writer;
 use crate::value::{Result, Value};
-pub use head::{Head, Layout};
+pub use head::Head;
+pub use layout::Layout;
 pub use rows::{Cell, cells};
 
 pub struct Csv {

@@ -3,7 +3,8 @@
 use bstr::ByteSlice;
 
 use super::cell::{is_code, may_be_grouped, number_tag, with_decimal_point};
-use super::head::{Head, Layout, NOT_UTF8};
+use super::head::{Head, NOT_UTF8};
+use super::layout::Layout;
 use super::rows::{Cell, Row, Rows, next_line};
 use crate::format::interface::{Decoding, OnMalformed, Reading};
 use crate::format::item::{Content, Item, Malformed, Warning, utf8};
@@ -99,7 +100,7 @@ struct CsvDecoder<'a> {
 impl CsvDecoder<'_> {
     fn rows(&mut self, mut start: usize, items: &mut Vec<Item>, warnings: &mut Vec<Warning>) {
         let (text, layout) = (self.text, self.cells.layout);
-        let (rows, is_utf8) = (Rows::new(text, layout.separator, layout.width), utf8(text).is_ok());
+        let (rows, is_utf8) = (Rows::new(text, layout), utf8(text).is_ok());
         let has_header = layout.columns.is_some();
         while start < text.len() {
             let mut width = 0;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
+use super::layout::Layout;
 use crate::format::item::Malformed;
 
 #[derive(Clone, Debug)]
@@ -32,9 +33,9 @@ impl Cell {
 }
 
 /// The cells of the row that starts at `start`, for those who change it in place.
-pub fn cells(text: &[u8], start: usize, separator: u8) -> Vec<Cell> {
+pub fn cells(text: &[u8], start: usize, layout: &Layout) -> Vec<Cell> {
     let mut cells = Vec::new();
-    Rows::new(text, separator, 0).row(start, |cell| cells.push(cell));
+    Rows::new(text, layout).row(start, |cell| cells.push(cell));
     cells
 }
 
@@ -70,6 +71,7 @@ pub struct Row {
 pub struct Rows<'a> {
     text: &'a [u8],
     separator: u8,
+    is_padded: bool,
     /// How many cells a row must have for reading to resume there after an unclosed quote.
     width: usize,
     /// One bit for each byte that ends a cell or that JSON escapes, and for all positions past the end.
@@ -123,9 +125,9 @@ pub fn next_line(text: &[u8], start: usize) -> Option<usize> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(text: &'a [u8], separator: u8, width: usize) -> Rows<'a> {
+    pub fn new(text: &'a [u8], &Layout { separator, is_padded, width, .. }: &Layout) -> Rows<'a> {
         let stops = dispatch!(Level::new(), simd => find_stops(simd, text, separator));
-        Rows { text, separator, width, stops }
+        Rows { text, separator, is_padded, width, stops }
     }
 
     /// Whether the row holds nothing but separators, or nothing but white space.
@@ -211,6 +213,9 @@ impl<'a> Rows<'a> {
             visit(Cell { range, is_quoted: closing.is_some(), is_plain });
             start = stop + 1;
             match text.get(stop) {
+                Some(&byte) if byte == separator && self.is_padded => {
+                    start += text[start..].iter().take_while(|&&byte| byte == b' ').count()
+                }
                 Some(&byte) if byte == separator => {}
                 None => return Row { end: stop, next: stop, lines, bad_quote, is_open: true },
                 Some(&byte) => {

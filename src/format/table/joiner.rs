@@ -99,8 +99,8 @@ impl TableJoiner {
                 let is_guarded = name.as_ref().is_none_or(|name| name.first() != Some(&UNGUARDED));
                 let mut cell = Vec::new();
                 write_text(title, separator, is_guarded && self.options.guards_formulas, &mut cell);
-                // A reader would take any of these in a header for the separator.
-                if !cell.starts_with(b"\"") && title.find_byteset(b",;\t|").is_some() {
+                // A reader would take any of these in a header for the separator, and a space for padding.
+                if !cell.starts_with(b"\"") && (title.starts_with(b" ") || title.find_byteset(b",;\t|").is_some()) {
                     cell = [b"\"", &cell[..], b"\""].concat();
                 }
                 cell

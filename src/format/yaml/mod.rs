@@ -1,11 +1,13 @@
 //! YAML streams: read by the 1.2 core schema, written so that 1.1 readers agree.
 
+mod block;
 pub mod brackets;
 pub mod documents;
 mod locate;
 mod read;
 pub mod scalar;
 mod tag;
+mod template;
 pub mod write;
 
 use saphyr_parser::Event;

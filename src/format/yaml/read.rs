@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use saphyr_parser::{Event, Marker, ParseOptions, Parser, ScalarStyle, ScanError};
+use saphyr_parser::{Event, Marker, ParseOptions, Parser, ScalarStyle, ScanError, Span};
 
-use super::brackets;
 use super::documents::first_document;
 use super::scalar::{self, Plain};
 use super::tag::Tag;
+use super::{block, brackets, template};
 use crate::format::item::{Malformed, Step, Warning, utf8};
-use crate::value::{Builder, Document, Spelling, Value};
+use crate::value::{Builder, Document, Spelling, Value, count_characters};
 
 /// The parser's own limit for flow style.
 const MAX_DEPTH: usize = 255;
@@ -23,17 +23,27 @@ const FEW_KEYS: usize = 16;
 pub fn read(text: &[u8], keeps_spelling: bool, builder: &mut Builder, warnings: &mut Vec<Warning>) -> Step {
     let (length, lead) = first_document(text);
     let (start, budget) = (builder.position(), ALIAS_ALLOWANCE + ALIAS_FACTOR * length);
-    let mut attempt = |text: &str| {
+    let mut attempt = |text: &str, is_usual: bool| {
         builder.truncate(start);
         let (open, keys, anchors) = (Vec::with_capacity(8), Vec::with_capacity(32), HashMap::default());
-        Reader { builder, warnings, keeps_spelling, budget, open, keys, anchors, line: 0, has_begun: false }
-            .document(text)
+        let known_warnings = warnings.len();
+        let mut decoder =
+            YamlDecoder { builder, warnings, keeps_spelling, budget, open, keys, anchors, line: 0, has_begun: false };
+        let outcome = if is_usual {
+            block::read(text, &mut decoder).ok_or_else(Malformed::default)
+        } else {
+            decoder.document(text)
+        };
+        outcome.inspect_err(|_| warnings.truncate(known_warnings))
     };
-    let outcome = utf8(&text[..length]).and_then(printable).and_then(|text| match attempt(text) {
-        Err(Malformed { position: Some(position), .. }) if text[position..].starts_with([']', '}']) => {
-            brackets::with_closers_indented(text, attempt)
+    let outcome = utf8(&text[..length]).and_then(printable).and_then(|text| {
+        match attempt(text, true).or_else(|_| attempt(text, false)) {
+            Err(Malformed { position: Some(position), .. }) if brackets::may_be_closer(text, position) => {
+                brackets::with_closers_indented(text, |text| attempt(text, false))
+            }
+            outcome => outcome,
         }
-        outcome => outcome,
+        .map_err(|fault| template::explain(text, fault))
     });
     Step { length: Some(length), lead, outcome }
 }
@@ -48,6 +58,17 @@ fn printable(text: &str) -> Result<&str, Malformed> {
     Err(Malformed::new("unescaped control character", text.bytes().position(is_control).unwrap_or_default()))
 }
 
+/// The parser ends a block scalar with a line break even where the text ends without one.
+fn without_added_line_break<'a>(event: &Event<'a>, span: &Span, text: &str, characters: usize) -> Option<Event<'a>> {
+    let Event::Scalar(value, style @ (ScalarStyle::Literal | ScalarStyle::Folded), anchor, tag) = event else {
+        return None;
+    };
+    let unbroken = value.strip_suffix('\n').filter(|_| span.end.index() >= characters)?;
+    let last_line = text.rsplit(['\n', '\r']).next()?.trim_ascii_start();
+    (!last_line.is_empty() && unbroken.ends_with(last_line))
+        .then(|| Event::Scalar(unbroken.to_owned().into(), *style, *anchor, tag.clone()))
+}
+
 struct Open {
     start: usize,
     anchor: usize,
@@ -57,7 +78,7 @@ struct Open {
 
 #[derive(Default)]
 struct Mapping {
-    /// Where its keys start in [`Reader::keys`].
+    /// Where its keys start in [`YamlDecoder::keys`].
     first_key: usize,
     many_keys: Option<HashSet<Vec<u8>>>,
     awaits_value: bool,
@@ -71,7 +92,7 @@ struct Anchored {
     scalar: Option<(String, bool)>,
 }
 
-struct Reader<'a> {
+pub(super) struct YamlDecoder<'a> {
     builder: &'a mut Builder,
     warnings: &'a mut Vec<Warning>,
     keeps_spelling: bool,
@@ -80,13 +101,13 @@ struct Reader<'a> {
     /// The keys of all open mappings, as ranges of the JSON.
     keys: Vec<Range<usize>>,
     anchors: HashMap<usize, Anchored>,
-    line: usize,
+    pub line: usize,
     has_begun: bool,
 }
 
 type Outcome = Result<(), String>;
 
-impl Reader<'_> {
+impl YamlDecoder<'_> {
     fn document(&mut self, text: &str) -> Result<(), Malformed> {
         // A marker counts characters. One at the very end would name the first line of the next document.
         let offset = |marker: &Marker| {
@@ -98,10 +119,12 @@ impl Reader<'_> {
             }
             cause => Malformed::new(cause, offset(error.marker())),
         };
+        let characters = count_characters(text.as_bytes());
         for event in Parser::new_from_str_with_options(text, ParseOptions::default().max_block_depth(MAX_DEPTH)) {
             let (event, span) = event.as_ref().map_err(malformed)?;
             self.line = span.start.line().saturating_sub(1);
-            self.event(event).map_err(|cause| Malformed::new(cause, offset(&span.start)))?;
+            let mended = without_added_line_break(event, span, text, characters);
+            self.event(mended.as_ref().unwrap_or(event)).map_err(|cause| Malformed::new(cause, offset(&span.start)))?;
         }
         Ok(())
     }
@@ -134,17 +157,21 @@ impl Reader<'_> {
                 Err("a key must be a scalar, not a collection".into())
             }
             Event::SequenceStart(anchor_id, tag) | Event::MappingStart(anchor_id, tag) => {
-                let mapping = matches!(event, Event::MappingStart(..))
-                    .then(|| Mapping { first_key: self.keys.len(), ..Mapping::default() });
-                let start = self.builder.position();
-                self.spell(tag.as_deref().map(Tag::new).as_ref(), None);
-                self.builder.open(if mapping.is_some() { b'{' } else { b'[' });
-                self.open.push(Open { start, anchor: *anchor_id, mapping });
+                self.open(matches!(event, Event::MappingStart(..)), *anchor_id, tag.as_deref().map(Tag::new).as_ref());
                 Ok(())
             }
             Event::SequenceEnd | Event::MappingEnd => self.close(),
             _ => Ok(()),
         }
+    }
+
+    #[inline(always)]
+    pub fn open(&mut self, is_mapping: bool, anchor: usize, tag: Option<&Tag>) {
+        let mapping = is_mapping.then(|| Mapping { first_key: self.keys.len(), ..Mapping::default() });
+        let start = self.builder.position();
+        self.spell(tag, None);
+        self.builder.open(if is_mapping { b'{' } else { b'[' });
+        self.open.push(Open { start, anchor, mapping });
     }
 
     /// Whether the node that comes now is a key. Keys and values take turns.
@@ -161,6 +188,7 @@ impl Reader<'_> {
     }
 
     /// Keeps what JSON cannot say about the next node if it will be YAML again, and otherwise drops it.
+    #[inline(always)]
     fn spell(&mut self, tag: Option<&Tag>, plain: Option<&str>) {
         let tag = tag.filter(|tag| !matches!(tag.core_type(), Some("str" | "map" | "seq" | "null" | "bool")));
         if self.keeps_spelling && (tag.is_some() || plain.is_some()) {
@@ -171,7 +199,8 @@ impl Reader<'_> {
         }
     }
 
-    fn scalar(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
+    #[inline(always)]
+    pub fn scalar(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
         let core = tag.and_then(Tag::core_type);
         let resolved = match core {
             Some("null" | "bool" | "int" | "float") => scalar::resolve(text),
@@ -209,7 +238,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn key(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
+    #[inline(always)]
+    pub fn key(&mut self, text: &str, is_plain: bool, tag: Option<&Tag>) -> Outcome {
         let is_plain = is_plain && tag.is_none_or(|tag| tag.core_type() != Some("str"));
         let start = self.builder.position();
         let plain = if text.is_empty() { "~" } else { text };
@@ -265,7 +295,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn close(&mut self) -> Outcome {
+    pub fn close(&mut self) -> Outcome {
         let Some(Open { start, anchor, mapping }) = self.open.pop() else { return Ok(()) };
         self.builder.close(if mapping.is_some() { b'}' } else { b']' });
         if let Some(mapping) = mapping {
