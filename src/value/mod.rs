@@ -42,7 +42,7 @@ pub use builder::Builder;
 pub use demand::Demand;
 pub use document::{Document, Tag};
 pub use error::{Cause, Error, Result};
-pub use flat::{FlatBuilder, Label};
+pub use flat::{FlatBuilder, FlatRow, Label};
 pub use number::Number;
 pub use object::Object;
 pub use order::Comparison;

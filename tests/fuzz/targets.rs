@@ -171,7 +171,7 @@ fn protobuf(bytes: &[u8]) {
         file.write_all(b"syntax = 'proto3'; message M { string a = 1; map<string, string> b = 2; M c = 4; }").unwrap();
         let message_type = Schema::compile(&[file.path().into()], &[]).unwrap().message_type(None).unwrap();
         FormatOptions {
-            message_type: Some(Box::leak(message_type.into())),
+            message_type: Some(&*Box::leak(Box::new(message_type))),
             is_delimited: true,
             ..FormatOptions::USUAL.clone()
         }

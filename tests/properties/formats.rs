@@ -103,6 +103,47 @@ fn csv_reads_the_same_wherever_chunks_end() {
     }
 }
 
+/// After a quote that is out of place, the reader takes no row for a usual one.
+#[test]
+fn usual_rows_read_as_any_other() {
+    for (seed, mut random) in seeded(300) {
+        let cells = [
+            "",
+            "",
+            "1",
+            "-2.50",
+            "007",
+            "TRUE",
+            "false",
+            "text",
+            " ",
+            "\"\"",
+            "\"a,b\"",
+            "\"a\"\"\"",
+            "\"\n\"",
+            "\\",
+            "é\t",
+        ];
+        let row = |_| {
+            let width = [3, 3, 3, 3, 2, 4][random.usize(..6)];
+            let row = Vec::from_iter((0..width).map(|_| generate::pick(&mut random, &cells))).join(",");
+            row + generate::pick(&mut random, &["\n", "\r\n", "\r", "\n\n"])
+        };
+        let rows = String::from_iter((0..20).map(row));
+        let options = options(|options| options.reads_header = random.bool());
+        let [usual, other] = ["'", "\""].map(|stray| {
+            let done = convert(
+                format!("a,b,c\n1,2,3{stray}\n{rows}").as_bytes(),
+                [format::CSV, format::JSON],
+                options,
+                1 << 20,
+            );
+            (String::from_utf8(done.output).unwrap().replacen("3\\\"", "3'", usize::from(stray == "\"")), done.reports)
+        });
+        assert_eq!(usual, other, "seed {seed}: {rows:?}");
+    }
+}
+
 /// The reader of CSV makes its nodes itself, and they must be those that the index would.
 #[test]
 fn a_cell_is_a_number_exactly_if_json_says_so() {
@@ -156,8 +197,9 @@ fn protobuf() {
         message Tree { optional string own_name = 1; optional sint64 size = 2; map<string, Tree> children = 3; google.protobuf.Timestamp at = 4; }";
     std::fs::write(folder.path().join("tree.proto"), text).unwrap();
     let message_type = Schema::compile(&[folder.path().join("tree.proto")], &[]).unwrap().message_type(None).unwrap();
-    let options =
-        options(|options| (options.message_type, options.is_delimited) = (Some(Box::leak(message_type.into())), true));
+    let options = options(|options| {
+        (options.message_type, options.is_delimited) = (Some(&*Box::leak(Box::new(message_type))), true)
+    });
     fn tree(random: &mut Rng, depth: u32) -> Value {
         let mut built = json!({"ownName": generate::text(random), "size": random.i64(..).to_string()});
         match depth > 0 && random.bool() {

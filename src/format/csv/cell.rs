@@ -44,6 +44,21 @@ fn leading_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
+/// Whether the first `length` bytes of `source` are `true` or `false`, in any letter case. The first letter is not
+/// looked at alone, since other words start with it too, and a branch on it could not be predicted.
+#[inline(always)]
+pub fn boolean(source: &[u8], length: usize) -> Option<bool> {
+    let Some(word) = source.first_chunk::<8>() else {
+        return source[..length].to_ascii_lowercase().to_str().ok()?.parse().ok();
+    };
+    let lower = u64::from_le_bytes(*word) | u64::from_le_bytes([0x20; 8]);
+    let is = |word: &[u8; 8], own_length: usize| {
+        (length == own_length) & (lower << (64 - 8 * own_length) == u64::from_le_bytes(*word))
+    };
+    let (is_true, is_false) = (is(b"\0\0\0\0true", 4), is(b"\0\0\0false", 5));
+    (is_true | is_false).then_some(is_true)
+}
+
 fn is_digits(text: &[u8]) -> bool {
     !text.is_empty() && text.iter().all(u8::is_ascii_digit)
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::blocks::{Quotes, for_each_block};
 use super::head::{Head, Supply};
 use super::layout::Layout;
-use super::rows::{Rows, blocks};
+use super::rows::Rows;
 use crate::format::chunk::{Boundary, ChunkKind, Framer, Want};
 use crate::format::options::FormatOptions;
 
@@ -18,7 +19,7 @@ pub struct CsvFramer {
     options: &'static FormatOptions,
     phase: Phase,
     layout: Layout,
-    quotes: Quotes,
+    scan: Scan,
     /// How much text there was when it was last gone through in vain.
     tried: usize,
 }
@@ -38,56 +39,48 @@ enum Phase {
     Refused,
 }
 
-/// Follows the quotes 64 bytes at a time, for as long as each one opens or closes a cell. Then the parity of those
-/// before a line break says whether it ends a row.
+/// How far the quotes have been followed.
 #[derive(Default)]
-struct Quotes {
+struct Scan {
+    quotes: Quotes,
     scanned: usize,
     last_row_end: usize,
+    /// Whether a quote was out of place, so that the rest must be read row by row.
     is_irregular: bool,
-    /// All ones inside quotes.
-    inside: u64,
-    /// One if the last byte was of this kind.
-    follows_text: u64,
-    follows_closing: u64,
-    follows_return: u64,
 }
 
-impl Quotes {
-    fn at(start: usize) -> Quotes {
-        Quotes { scanned: start, last_row_end: start, ..Quotes::default() }
+impl Scan {
+    fn at(start: usize) -> Scan {
+        Scan { scanned: start, last_row_end: start, ..Scan::default() }
     }
 
     #[inline(always)]
-    fn scan<S: Simd>(&mut self, simd: S, text: &[u8], separator: u8) {
-        for (bytes, length) in blocks(&text[self.scanned..]) {
-            let block = u8x64::from_slice(simd, &bytes);
-            let (quotes, separators) = (block.simd_eq(b'"').to_bitmask(), block.simd_eq(separator).to_bitmask());
-            let (feeds, returns) = (block.simd_eq(b'\n').to_bitmask(), block.simd_eq(b'\r').to_bitmask());
-            let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift) ^ self.inside;
-            let counted = u64::MAX >> (64 - length);
-            let others = !(quotes | separators | feeds | returns) & counted;
-            let follow = |bits: u64, carry: &mut u64| bits << 1 | std::mem::replace(carry, bits >> (length - 1) & 1);
-            let opens_midway = quotes & inside & follow(others, &mut self.follows_text);
-            if opens_midway | (others & follow(quotes & !inside, &mut self.follows_closing)) != 0 {
-                return self.is_irregular = true;
-            }
-            // Only the byte after a CR shows whether the line break goes on.
-            let after_returns = follow(returns & !inside, &mut self.follows_return) & !feeds & counted;
-            if (feeds & !inside) | after_returns != 0 {
-                let end = (64 - (feeds & !inside).leading_zeros()).max(after_returns.checked_ilog2().unwrap_or(0));
-                self.last_row_end = self.scanned + end as usize;
-            }
-            self.inside = (inside >> (length - 1) & 1).wrapping_neg();
-            self.scanned += length;
-        }
+    fn advance<S: Simd>(&mut self, simd: S, text: &[u8], separator: u8) {
+        for_each_block(
+            simd,
+            text,
+            self.scanned,
+            separator,
+            #[inline(always)]
+            |block| {
+                let Some(quoted) = self.quotes.advance(&block) else { return false };
+                // Only the byte after a CR shows whether the line break goes on.
+                let (feeds, after_returns) = (block.feeds & !quoted.inside, quoted.after_returns & !block.feeds);
+                let end = (64 - feeds.leading_zeros()).max(after_returns.checked_ilog2().unwrap_or(0));
+                self.last_row_end =
+                    if feeds | after_returns == 0 { self.last_row_end } else { block.start + end as usize };
+                self.scanned += block.length;
+                true
+            },
+        );
+        self.is_irregular = self.scanned < text.len();
     }
 }
 
 impl CsvFramer {
     pub fn new(usual_separator: u8, options: &'static FormatOptions) -> CsvFramer {
-        let (layout, quotes) = Default::default();
-        CsvFramer { usual_separator, options, phase: Phase::Head, layout, quotes, tried: 0 }
+        let (layout, scan) = Default::default();
+        CsvFramer { usual_separator, options, phase: Phase::Head, layout, scan, tried: 0 }
     }
 
     fn is_worth_trying(&mut self, length: usize) -> bool {
@@ -99,8 +92,7 @@ impl CsvFramer {
     fn find_head(&mut self, pending: &[u8], supply: Supply) {
         match Head::find(pending, self.usual_separator, self.options, supply) {
             Some(Ok(Head { layout, length, reach, .. })) => {
-                (self.phase, self.layout, self.quotes, self.tried) =
-                    (Phase::Rows { reach }, layout, Quotes::at(length), 0)
+                (self.phase, self.layout, self.scan, self.tried) = (Phase::Rows { reach }, layout, Scan::at(length), 0)
             }
             Some(Err(_)) => self.phase = Phase::Refused,
             None => {}
@@ -108,17 +100,17 @@ impl CsvFramer {
     }
 
     fn last_row_end(&mut self, pending: &[u8]) -> usize {
-        let (quotes, separator) = (&mut self.quotes, self.layout.separator);
-        if !quotes.is_irregular {
-            dispatch!(Level::new(), simd => quotes.scan(simd, pending, separator));
+        let (scan, separator) = (&mut self.scan, self.layout.separator);
+        if !scan.is_irregular {
+            dispatch!(Level::new(), simd => scan.advance(simd, pending, separator));
         }
-        let start = self.quotes.last_row_end;
-        if self.quotes.is_irregular && self.is_worth_trying(pending.len() - start) {
+        let start = self.scan.last_row_end;
+        if self.scan.is_irregular && self.is_worth_trying(pending.len() - start) {
             let rows = Rows::new(&pending[start..], &self.layout);
             let next = |&start: &usize| Some(rows.row(start, drop)).filter(|row| !row.is_open).map(|row| row.next);
-            self.quotes.last_row_end += std::iter::successors(Some(0), next).last().unwrap_or(0);
+            self.scan.last_row_end += std::iter::successors(Some(0), next).last().unwrap_or(0);
         }
-        self.quotes.last_row_end
+        self.scan.last_row_end
     }
 }
 
@@ -139,7 +131,7 @@ impl Framer for CsvFramer {
                 memchr::memchr2_iter(b'"', b'\n', pending).find(&mut ends_row)? + 1
             }
         };
-        (self.phase, self.quotes, self.tried) = (Phase::Rows { reach: 0 }, Quotes::at(0), 0);
+        (self.phase, self.scan, self.tried) = (Phase::Rows { reach: 0 }, Scan::at(0), 0);
         Some(Boundary::at(length))
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::layout::Layout;
-use super::rows::{Cell, Rows, next_line};
+use super::rows::{Cell, Rows, is_blank, next_line};
 use crate::format::item::{Malformed, utf8};
 use crate::format::options::FormatOptions;
 
@@ -151,7 +151,7 @@ fn filled_cells(text: &[u8], mut start: usize, separator: u8, supply: Supply) ->
         match supply {
             Supply::Paused if row.is_open && !widths.is_empty() => break,
             Supply::Part | Supply::Paused if row.is_open => return None,
-            _ => widths.extend((!rows.is_blank(start, &row)).then_some(filled)),
+            _ => widths.extend((!is_blank(&text[start..row.end], separator)).then_some(filled)),
         }
         (start, end) = (row.next, row.next);
     }

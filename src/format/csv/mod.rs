@@ -1,11 +1,14 @@
 //! CSV and TSV. A row is one message.
 
+mod blocks;
 mod cell;
+mod column;
 mod framer;
 mod head;
 mod layout;
 mod read;
 mod rows;
+mod usual;
 
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Joiner, Reading};

@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::blocks::for_each_block;
 use super::layout::Layout;
 use crate::format::item::Malformed;
 
@@ -98,24 +99,27 @@ impl Cursor<'_> {
     }
 }
 
-/// Shows `text` 64 bytes at a time, with how many of them count. The last block is filled up with zeros.
-#[inline(always)]
-pub fn blocks(text: &[u8]) -> impl Iterator<Item = ([u8; 64], usize)> {
-    let (whole, rest) = text.as_chunks::<64>();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    whole.iter().map(|block| (*block, 64)).chain((!rest.is_empty()).then_some((last, rest.len())))
-}
-
 #[inline(always)]
 fn find_stops<S: Simd>(simd: S, text: &[u8], separator: u8) -> Vec<u64> {
     let mut stops = Vec::with_capacity(text.len() / 64 + 1);
-    for (bytes, _) in blocks(text) {
-        let block = u8x64::from_slice(simd, &bytes);
-        let escaped = block.simd_lt(b' ') | block.simd_eq(b'"') | block.simd_eq(b'\\') | block.simd_eq(0x7F);
-        stops.push((escaped | block.simd_eq(separator)).to_bitmask());
-    }
+    for_each_block(
+        simd,
+        text,
+        0,
+        separator,
+        #[inline(always)]
+        |block| {
+            stops.push(block.escaped | block.quotes | block.separators | u64::MAX << (block.length - 1) << 1);
+            true
+        },
+    );
     stops
+}
+
+/// Whether a row holds nothing but separators, or nothing but white space.
+#[inline(always)]
+pub fn is_blank(row: &[u8], separator: u8) -> bool {
+    row.iter().all(|&byte| byte == separator) || row.iter().all(|&byte| byte == b' ' || byte == b'\t')
 }
 
 /// The start of the line after the one that `start` is in, if that one ends. LF, CRLF and CR each end a line.
@@ -130,16 +134,8 @@ impl<'a> Rows<'a> {
         Rows { text, separator, is_padded, width, stops }
     }
 
-    /// Whether the row holds nothing but separators, or nothing but white space.
-    #[inline(always)]
-    pub fn is_blank(&self, start: usize, row: &Row) -> bool {
-        let text = &self.text[start..row.end];
-        text.iter().all(|&byte| byte == self.separator) || text.iter().all(|&byte| byte == b' ' || byte == b'\t')
-    }
-
     /// Shows the cells of the row at `start`. One with an unclosed quote takes the lines after it along, up to the
     /// next that starts a sound row of full width, since they may be the rest of that cell.
-    #[inline(always)]
     pub fn row(&self, start: usize, visit: impl FnMut(Cell)) -> Row {
         let row = self.scan(start, visit);
         if matches!(row.bad_quote, Some(BadQuote::NeverClosed(_))) { self.resume(row) } else { row }
@@ -152,7 +148,10 @@ impl<'a> Rows<'a> {
             let mut width = 0;
             let candidate = self.scan(next, |_| width += 1);
             row.is_open |= candidate.is_open;
-            if width == self.width && candidate.bad_quote.is_none() && !self.is_blank(next, &candidate) {
+            if width == self.width
+                && candidate.bad_quote.is_none()
+                && !is_blank(&self.text[next..candidate.end], self.separator)
+            {
                 return Row { end: next, ..row };
             }
         }
