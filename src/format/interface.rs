@@ -10,7 +10,7 @@ use super::item::{Item, Warning};
 use super::options::FormatOptions;
 use super::recovery::Recovery;
 use super::writer::Writer;
-use crate::value::{Builder, Document, Result, Value};
+use crate::value::{Builder, Demand, Document, Result, Value};
 
 pub trait Format: Sync {
     /// What `--from`, `--to` and the rejects call it.
@@ -172,6 +172,8 @@ pub struct Reading {
     /// A reader notes more than the value where this format could otherwise not write it back as it was.
     pub output_format: Option<&'static dyn Format>,
     pub options: &'static FormatOptions,
+    /// What is read of each message. A reader may leave out the rest.
+    pub demand: Demand,
     pub keeps_line_ends: bool,
     pub transcoder: Option<Transcoder>,
 }
@@ -185,6 +187,7 @@ impl Default for Reading {
             keeps_spelling: false,
             output_format: None,
             options: FormatOptions::USUAL,
+            demand: Demand::WHOLE,
             keeps_line_ends: false,
             transcoder: None,
         }

@@ -65,6 +65,15 @@ impl Route {
         Route::Pulled(Arc::new(Pulling { demand, split }))
     }
 
+    /// What the workers read of each message.
+    pub fn demand(&self) -> Demand {
+        match self {
+            Route::Messages => Demand::WHOLE,
+            Route::Folded(fold, _) => fold.demand.clone(),
+            Route::Pulled(pulling) => pulling.demand.clone(),
+        }
+    }
+
     pub fn strategy(&self) -> Strategy {
         match self {
             Route::Messages => Strategy::Messages,

@@ -168,6 +168,37 @@ fn a_cell_is_a_number_exactly_if_json_says_so() {
     }
 }
 
+/// A total over CSV is given only the columns that it reads.
+#[test]
+fn columns_that_are_left_out_change_no_total() {
+    let programs = [
+        "[inputs | .a] | add",
+        "[inputs] | group_by(.b) | map({b: .[0].b, c: map(.c)})",
+        "[inputs] | sort_by(.a) | .[:3]",
+        "[inputs | select(.a > 3) | keys] | unique",
+        "[inputs] | length",
+        "reduce inputs as $row (0; . + $row.a)",
+        "[inputs | select(.a > 8) | . + 1]",
+        "[inputs | select(.a > 8) | .[0]]",
+        "input as $first | [inputs | .c + $first.b]",
+    ];
+    for (seed, mut random) in seeded(5) {
+        let rows =
+            Vec::from_iter((0..60).map(|number| json!({"a": number / 6, "b": random.u8(..3), "c": random.u8(..)})));
+        let json = String::from_iter(rows.iter().map(|row| format!("\n{row}")));
+        let csv = convert(json.as_bytes(), [format::JSON, format::CSV], FormatOptions::USUAL, 100).output;
+        for program in programs {
+            let [from_csv, from_json] =
+                [(format::CSV, &csv[..]), (format::JSON, json.as_bytes())].map(|(format, text)| {
+                    let settings = Settings { from: chunked(format, 40), null_input: true, ..Settings::default() };
+                    let done = run(Mode::Split, program, text, settings);
+                    (String::from_utf8(done.output).unwrap(), done.reports)
+                });
+            assert_eq!(from_csv, from_json, "seed {seed}: {program}");
+        }
+    }
+}
+
 #[test]
 fn jsonc() {
     assert_round_trips(format::JSONC, 3, |random| generate::value(random, 3));

@@ -11,7 +11,7 @@ use crate::format::interface::{Decoding, OnMalformed, Reading};
 use crate::format::item::{Content, Item, Malformed, Warning, utf8};
 use crate::format::table::is_formula;
 use crate::format::{CSV, TSV};
-use crate::value::{FlatBuilder, Tag};
+use crate::value::{Demand, FlatBuilder, Tag};
 
 const NO_SUCH_COLUMN: &str = "--text names a column that the header does not have";
 
@@ -45,8 +45,10 @@ pub fn read(
         let unknown = layout.text_columns.iter().find(|name| !names.contains(name));
         warnings.extend(unknown.map(|name| Warning::new(NO_SUCH_COLUMN, Some(name.clone()), 0)));
     }
+    // Hints look for what was meant in the first messages, so those stay whole.
+    let demand = if chunk.starts_input { &Demand::WHOLE } else { &reading.demand };
     let is_read = |position: &usize| {
-        layout.columns.as_ref().is_none_or(|names| reading.demand.member(names[*position].as_bytes()).is_some())
+        layout.columns.as_ref().is_none_or(|names| demand.member(names[*position].as_bytes()).is_some())
     };
     let width = layout.columns.as_ref().map_or(layout.width.min(text.len() + 1), Vec::len);
     let columns = (0..width).filter(is_read).map(|position| Column::new(&layout, position)).collect();
