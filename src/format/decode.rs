@@ -31,7 +31,7 @@ impl Decoded {
     /// The line and column of a position in `item`, with lines counted as in [`Item::line`].
     pub fn locate(&self, chunk: &Chunk, item: &Item, position: usize) -> (usize, usize) {
         let source = self.source(chunk);
-        let line_start = memchr::memrchr(b'\n', &source[..item.range.start]).map_or(0, |newline| newline + 1);
+        let line_start = memchr::memrchr2(b'\n', b'\r', &source[..item.range.start]).map_or(0, |newline| newline + 1);
         let (line, column) = line_and_column(&source[line_start..], position.saturating_sub(line_start));
         (item.line + line - 1, column)
     }

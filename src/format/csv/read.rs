@@ -170,8 +170,10 @@ impl CsvDecoder<'_> {
     }
 
     fn refuse(&self, start: usize, row: &Row, mut fault: Malformed) -> Content {
-        // Columns are counted from the last LF, which is no use where lines end with CR.
-        fault.position.take_if(|_| self.text[start..row.next].ends_with(b"\r") || self.text[..start].ends_with(b"\r"));
+        // The lines inside a message are counted by their LFs, which is no use where CR alone ends them.
+        fault.position.take_if(|position| {
+            self.text[start..*position].windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n')
+        });
         // A fault that takes other lines with it is never skipped quietly.
         if self.reading.on_malformed == OnMalformed::Skip && row.lines <= 1 { Content::Unparsed } else { fault.into() }
     }

@@ -141,7 +141,9 @@ impl<S: Shape> XmlDecoder<'_, S> {
 
     /// The text of an entity may hold markup, and must close what it opens.
     fn reference(&mut self, reference: &BytesRef, nesting: usize) -> Result<(), String> {
-        if let Some(character) = reference.resolve_char_ref().map_err(|error| error.to_string())? {
+        if let Some(character) =
+            reference.resolve_char_ref().map_err(|_| "the reference is to no character, or to a control character")?
+        {
             self.text.push(character);
             return Ok(self.check_references(character.encode_utf8(&mut [0; 4]))?);
         } else if let Some(text) = resolve_xml_entity(reference) {
