@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use clap::ArgAction::Append;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Arg, Args, ColorChoice, Parser, Subcommand, ValueHint};
+use clap::{Arg, Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::editing::EditOptions;
 use super::format_options::FormatArguments;
 use crate::definition::Target;
-use crate::format::{FORMATS, Format, OnMalformed};
+use crate::format::{FORMATS, Format, OnMalformed, Reading};
 use crate::stage::Mode;
 use crate::stream::InputFormat;
+use crate::value::print::Indent;
 
 /// Run a jq program over a stream of JSON, YAML, TOML, CBOR or XML messages
 ///
@@ -24,6 +25,7 @@ use crate::stream::InputFormat;
 #[command(
     name = "jstage",
     version,
+    override_usage = USAGE,
     arg_required_else_help = true,
     args_override_self = true,
     after_help = "\
@@ -104,7 +106,46 @@ Examples:
 Examples:
   jstage man | man -l -")]
     Man,
+    /// With no mode.
+    #[command(skip)]
+    Jq(ModeArguments),
+    /// An answer to a question such as `--version`.
+    #[command(skip)]
+    Say(&'static str),
 }
+
+/// How jstage was called, which decides whose defaults a run has.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Invocation {
+    #[default]
+    Command,
+    /// With jq's command line.
+    NoMode,
+    /// The same, through a link named `jq`.
+    Link,
+}
+
+impl Invocation {
+    pub fn is_jq(self) -> bool {
+        self != Invocation::Command
+    }
+}
+
+/// The command line with no mode. It is built alone, since start-up pays for every definition.
+pub fn jq_command() -> clap::Command {
+    ModeArguments::augment_args(clap::Command::new("jstage").no_binary_name(true).args_override_self(true))
+        .override_usage(USAGE)
+        // Here the program comes after `--`, so any other word that starts with `-` is an option.
+        .mut_args(|argument| if argument.is_positional() { argument.allow_hyphen_values(false) } else { argument })
+}
+
+/// Both command lines, for help and completions.
+pub fn whole_command() -> clap::Command {
+    let command = ModeArguments::augment_args(Arguments::command());
+    command.args_conflicts_with_subcommands(true).subcommand_required(false).subcommand_negates_reqs(true)
+}
+
+const USAGE: &str = "jstage [OPTIONS] PROGRAM [FILE]...\n       jstage COMMAND [OPTIONS] ...";
 
 #[derive(Args)]
 pub struct ModeArguments {
@@ -250,9 +291,11 @@ pub struct ProgramOptions {
     /// The option, name and text of each named variable, in the order given.
     #[arg(skip)]
     pub variables: Vec<(&'static str, String, String)>,
-    /// How many of the last positional arguments came after --args.
+    /// For each positional argument that came after --args or --jsonargs, whether it is JSON.
     #[arg(skip)]
-    pub trailing_arguments: usize,
+    pub trailing_arguments: Vec<bool>,
+    #[arg(skip)]
+    pub invocation: Invocation,
 }
 
 #[derive(Args)]
@@ -272,16 +315,31 @@ pub struct StreamOptions {
     /// Make each N messages one array
     #[arg(long, value_name = "N", conflicts_with_all = ["slurp", "null_input"], help_heading = "Input")]
     pub batch: Option<NonZeroUsize>,
+    /// Read JSON as events, [PATH, LEAF] and [PATH], in little memory
+    #[arg(long = "stream", help_heading = "Input")]
+    pub events: bool,
+    /// Like --stream, and a fault is an event too: [CAUSE, PATH]
+    #[arg(long, help_heading = "Input")]
+    pub stream_errors: bool,
+    /// Read and write JSON text sequences (RFC 7464)
+    #[arg(long, help_heading = "Input")]
+    pub seq: bool,
 
     /// The output format [default: json]
     #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of(FORMATS.iter().map(|&format| (format.name(), format))))]
     pub to: Option<&'static dyn Format>,
-    /// Indent JSON
-    #[arg(long, overrides_with = "compact_output", help_heading = "Output")]
+    /// Indent JSON, which is the default with no mode
+    #[arg(long, overrides_with_all = LAYOUTS, help_heading = "Output")]
     pub pretty: bool,
-    /// One line per result, which is the default
-    #[arg(short, long, help_heading = "Output")]
+    /// One line per result, which is the default in a mode
+    #[arg(short, long, overrides_with_all = LAYOUTS, help_heading = "Output")]
     pub compact_output: bool,
+    /// Indent JSON by N spaces, up to 7
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = indent, overrides_with_all = LAYOUTS, help_heading = "Output")]
+    pub indent: Option<Indent>,
+    /// Indent JSON by tabs
+    #[arg(long, overrides_with_all = LAYOUTS, help_heading = "Output")]
+    pub tab: bool,
     /// Write string results as text, without quotes
     #[arg(short, long, help_heading = "Output")]
     pub raw_output: bool,
@@ -294,6 +352,21 @@ pub struct StreamOptions {
     /// Sort the keys of objects
     #[arg(short = 'S', long, help_heading = "Output")]
     pub sort_keys: bool,
+    /// Write an escape for each character outside ASCII
+    #[arg(short, long, help_heading = "Output")]
+    pub ascii_output: bool,
+    /// Colour JSON, even in a pipe
+    #[arg(short = 'C', long, help_heading = "Output")]
+    pub color_output: bool,
+    /// Do not colour JSON
+    #[arg(short = 'M', long, help_heading = "Output")]
+    pub monochrome_output: bool,
+    /// Write each result at once
+    #[arg(long, help_heading = "Output")]
+    pub unbuffered: bool,
+    /// As in jq; line ends are never translated anyway
+    #[arg(short, long, hide = true)]
+    pub binary: bool,
     /// Write no results
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
@@ -349,6 +422,17 @@ pub struct StreamOptions {
 
     #[command(flatten)]
     pub formats: FormatArguments,
+    #[arg(skip)]
+    pub invocation: Invocation,
+}
+
+/// The last of these counts.
+const LAYOUTS: [&str; 4] = ["pretty", "compact_output", "indent", "tab"];
+
+impl StreamOptions {
+    pub fn asks_for_indentation(&self) -> bool {
+        self.pretty || self.tab || self.indent.is_some()
+    }
 }
 
 #[derive(Args)]
@@ -382,6 +466,14 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
+fn indent(text: &str) -> Result<Indent, &'static str> {
+    match text.parse::<i8>() {
+        Ok(-1) => Ok(Indent::Tab),
+        Ok(width @ 0..=7) => Ok(Indent::Spaces(width as u8)),
+        _ => Err("expected a number from 0 to 7, or -1 for tabs"),
+    }
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
@@ -407,6 +499,6 @@ fn size(text: &str) -> Result<usize, &'static str> {
 fn message_size(text: &str) -> Result<usize, &'static str> {
     size(text)
         .ok()
-        .filter(|&bytes| bytes <= 4_000_000_000)
+        .filter(|&bytes| bytes <= Reading::LARGEST_MAX_MESSAGE_SIZE)
         .ok_or("expected a size from 1 to 4GB, such as 4096, 64KB or 1GiB")
 }

@@ -48,7 +48,7 @@ pub fn editing(
     let options = Options {
         anchors: edit.anchors.unwrap_or(if edit.edits_files() { Anchors::Refuse } else { Anchors::Detach }),
         is_forced: edit.force,
-        is_afresh: stream.pretty || pipeline.stages.iter().any(|stage| stage.mode == Mode::Project),
+        is_afresh: stream.asks_for_indentation() || pipeline.stages.iter().any(|stage| stage.mode == Mode::Project),
         is_compact: stream.compact_output,
         style: encoding.style,
     };
@@ -64,6 +64,7 @@ pub fn editing(
     let is_grouped = pipeline.stages.iter().any(takes_several);
     let obstacles = [
         (stream.max_count.is_some(), "-m, which would drop the other messages"),
+        (stream.events || stream.stream_errors || stream.seq, "--stream or --seq, whose messages would not read back"),
         (stream.quiet, "-q, which would drop every result"),
         (stream.null_input || pipeline.reads_no_input, "-n, whose results come from no file"),
         (encoding.raw, "-r or -j, whose text would not read back"),

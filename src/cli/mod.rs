@@ -5,9 +5,9 @@ mod check;
 mod console;
 mod editing;
 mod format_options;
-mod habits;
 mod hints;
 mod job;
+mod jq;
 mod manual;
 mod overwrite;
 mod report;
@@ -16,6 +16,7 @@ mod signals;
 mod status;
 mod suite;
 mod summary;
+mod words;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -29,7 +30,7 @@ use status::Status;
 use crate::definition::Finding;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
-    let outcome = match habits::parse(&arguments) {
+    let outcome = match words::parse(&arguments) {
         Ok(command) => execute(command),
         Err(answer) if answer.use_stderr() => answer.print().map(|()| Status::Usage).or(Ok(Status::Usage)),
         Err(answer) => finish_output(answer.print()),
@@ -47,6 +48,7 @@ fn execute(command: Command) -> anyhow::Result<Status> {
         Command::Test(arguments) => suite::test(arguments),
         Command::Completions { shell } => print(&manual::completions(shell)),
         Command::Man => print(&manual::page()?),
+        Command::Say(text) => print(format!("{text}\n").as_bytes()),
         streaming => run::run(job::Job::new(streaming)?),
     }
 }

@@ -17,18 +17,28 @@ use crate::definition::Finding;
 use crate::stage::{Mode, Segment};
 use crate::stream::{self, Input, Totals};
 
+/// Less than any chunk.
+const SMALL_FILE: u64 = 32 << 10;
+
 pub fn run(
-    Job { pipeline, inputs, mut settings, options, display, gates_on_result, shows_stats }: Job,
+    Job { pipeline, inputs, mut settings, options, display, gates_on_result, shows_stats, invocation }: Job,
 ) -> Result<Status> {
     let console = Console::standard(display.color);
-    pipeline.findings.iter().for_each(|finding| console.finding(finding));
+    // A script that was written for jq may take anything on standard error for a failure, or for data.
+    let gives_advice = !invocation.is_jq() || console.is_terminal;
+    if gives_advice || pipeline.findings.worst().is_some() {
+        pipeline.findings.iter().for_each(|finding| console.finding(finding));
+    }
     if let Some(severity) = pipeline.findings.worst() {
         if let Some(output) = pipeline.refusal_output().filter(|_| settings.encoding.is_some()) {
             super::print(format!("{output}\n").as_bytes())?;
         }
         return Ok(severity.into());
     }
-    if settings.encoding.is_some() && (!settings.null_input || pipeline.reads_inputs()) {
+    // jq lets a script append to a file that it has read to the end before it writes.
+    let is_read_first =
+        invocation.is_jq() && inputs.len() == 1 && total_size(&inputs).is_some_and(|size| size < SMALL_FILE);
+    if settings.encoding.is_some() && (!settings.null_input || pipeline.reads_inputs()) && !is_read_first {
         super::overwrite::ensure_standard_output_is_no_input(&inputs)?;
     }
     let signals = Signals::watch(&settings.cancelled)?;
@@ -58,13 +68,15 @@ pub fn run(
                 .with_help("if it may be absent, give it a default, as in `(.count // 0) <= 5`".to_owned()),
         );
     }
-    hints.at_end(&totals).iter().for_each(|hint| console.hint(hint));
+    if gives_advice {
+        hints.at_end(&totals).iter().for_each(|hint| console.hint(hint));
+    }
     let is_interrupted = signals.received().is_some();
     if shows_stats {
         console.print(&summary::statistics(&pipeline.stages, &totals, started.elapsed()));
     }
     let is_incomplete = wants_all && (totals.dropped > 0 || totals.read == 0);
-    if totals.failed > 0 || is_interrupted || shows_stats || is_incomplete {
+    if (gives_advice && (totals.failed > 0 || is_interrupted)) || shows_stats || is_incomplete {
         console.print(&summary::totals(&totals, is_interrupted));
     }
     signals.obey();
@@ -73,7 +85,17 @@ pub fn run(
         || totals.has_diff
         || !compared_in_vain.is_empty()
         || (gates_on_result && totals.halt_status.is_none() && is_result_false);
-    Ok(status(&totals, is_gate_failed))
+    Ok(match status(&totals, is_gate_failed) {
+        Status::GateFailed if invocation.is_jq() && totals.last_is_truthy.is_none() => Status::NoResult,
+        Status::Halted(status) if invocation.is_jq() && status < 0 => {
+            if gates_on_result {
+                Status::Halted(status.wrapping_abs())
+            } else {
+                Status::Success
+            }
+        }
+        status => status,
+    })
 }
 
 fn status(totals: &Totals, is_gate_failed: bool) -> Status {

@@ -9,6 +9,8 @@ use crate::definition::Severity;
 pub enum Status {
     Success,
     GateFailed,
+    /// What jq gives under `-e` if there was no result.
+    NoResult,
     MessageFailed,
     Refused,
     Usage,
@@ -22,6 +24,7 @@ impl From<Status> for ExitCode {
             Status::GateFailed => 1,
             Status::Usage => 2,
             Status::Refused => 3,
+            Status::NoResult => 4,
             Status::MessageFailed => 5,
             Status::Halted(status) => status as u8,
         })

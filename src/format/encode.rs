@@ -17,6 +17,8 @@ pub struct Encoding {
     pub raw: bool,
     /// What follows each JSON or raw result.
     pub terminator: Option<u8>,
+    /// Whether a record separator comes before each JSON result.
+    pub is_sequence: bool,
 }
 
 impl Default for Encoding {
@@ -27,6 +29,7 @@ impl Default for Encoding {
             style: Style::default(),
             raw: false,
             terminator: Some(b'\n'),
+            is_sequence: false,
         }
     }
 }
@@ -38,10 +41,15 @@ impl Encoding {
         if self.raw
             && let Some(text) = value.as_bytes()
         {
-            if self.terminator == Some(0) && text.contains(&0) {
+            if self.style.ascii {
+                // As in jq, which cannot write the escapes without the quotes.
+                print::write(value, Style { color: false, ..self.style }, output)?;
+            } else if self.terminator == Some(0) && text.contains(&0) {
                 return Err(Error::new("Cannot dump a string containing NUL with --raw-output0 option"));
+            } else {
+                output.try_reserve(text.len() + 1).map_err(Error::out_of_memory)?;
+                output.extend_from_slice(&text);
             }
-            output.extend_from_slice(&text);
             output.extend(self.terminator);
             return Ok(());
         }
@@ -50,9 +58,9 @@ impl Encoding {
 
     #[inline]
     pub fn writer<'a>(&self, output: &'a mut Vec<u8>) -> Writer<'a> {
-        let (room, name, Encoding { options, style, terminator, .. }) =
+        let (room, name, Encoding { options, style, terminator, is_sequence, .. }) =
             (print::room(output), self.format.name(), *self);
-        Writer { output, path: Vec::new(), options, style, terminator, name, room }
+        Writer { output, path: Vec::new(), options, style, terminator, is_sequence, name, room }
     }
 
     /// All the output of a run that has only this result.

@@ -38,6 +38,11 @@ pub trait Format: Sync {
         false
     }
 
+    /// Rewrites an input as it is read, where the options call for that.
+    fn rewriter(&self, _: &Reading) -> Option<Rewriter> {
+        None
+    }
+
     /// How much to read for one chunk: about the same work in every format.
     fn chunk_size(&self) -> usize {
         64 << 10
@@ -79,6 +84,8 @@ pub trait Format: Sync {
         0
     }
 }
+
+pub type Rewriter = fn(Box<dyn io::Read + Send>, &Reading) -> Box<dyn io::Read + Send>;
 
 pub type FindLabel = fn(start: &[u8]) -> Option<&[u8]>;
 
@@ -161,6 +168,16 @@ pub enum OnMalformed {
     Pass,
 }
 
+/// What `--stream` and `--seq` make of JSON.
+#[derive(Clone, Copy, Default)]
+pub struct Unrolling {
+    /// Whether each text follows a record separator.
+    pub is_sequence: bool,
+    /// Whether the messages are events instead of values, and whether a fault is one too.
+    pub gives_events: bool,
+    pub gives_errors: bool,
+}
+
 /// The options for reading.
 #[derive(Clone)]
 pub struct Reading {
@@ -175,6 +192,9 @@ pub struct Reading {
     /// What is read of each message. A reader may leave out the rest.
     pub demand: Demand,
     pub keeps_line_ends: bool,
+    /// Whether JSON and text are read as jq reads them: more is accepted, and nothing after a fault.
+    pub is_lenient: bool,
+    pub unrolling: Option<Unrolling>,
     pub transcoder: Option<Transcoder>,
 }
 
@@ -189,6 +209,8 @@ impl Default for Reading {
             options: FormatOptions::USUAL,
             demand: Demand::WHOLE,
             keeps_line_ends: false,
+            is_lenient: false,
+            unrolling: None,
             transcoder: None,
         }
     }
@@ -196,6 +218,7 @@ impl Default for Reading {
 
 impl Reading {
     pub const USUAL_MAX_MESSAGE_SIZE: usize = 1_000_000_000;
+    pub const LARGEST_MAX_MESSAGE_SIZE: usize = 4_000_000_000;
 
     pub fn too_large(&self) -> String {
         format!("the message is larger than --max-message-size {}", self.max_message_size)

@@ -34,7 +34,7 @@ pub use chunk::{Boundary, Bulk, Chunk, ChunkKind, Fragment, Framer, Want};
 pub use decode::{Decoded, decode, decode_all, decode_all_with};
 pub use encode::Encoding;
 pub use interface::{
-    ChooseBulk, Decoding, FindLabel, Format, JoinError, Joined, Joiner, OnMalformed, Reading, Transcoder,
+    ChooseBulk, Decoding, FindLabel, Format, JoinError, Joined, Joiner, OnMalformed, Reading, Transcoder, Unrolling,
 };
 pub use item::{Content, Item, Malformed, Warning, WarningFilter, count_lines};
 pub use options::FormatOptions;

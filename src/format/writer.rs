@@ -11,6 +11,7 @@ pub struct Writer<'a> {
     pub options: &'static FormatOptions,
     pub(super) style: Style,
     pub(super) terminator: Option<u8>,
+    pub(super) is_sequence: bool,
     /// The name of the format.
     pub(super) name: &'static str,
     pub(super) room: usize,

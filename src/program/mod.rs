@@ -41,6 +41,8 @@ pub struct Options {
     pub library: Vec<PathBuf>,
     /// The folder of the program's file, which is searched after those.
     pub folder: PathBuf,
+    /// A module that the program has without naming it.
+    pub included: Option<PathBuf>,
     /// For a program that is bound for another system. That also lacks the builtins that jstage adds to jq's.
     pub dialect: Option<&'static Dialect>,
     /// Whether to report the values after each step of the main pipe to the [`Host`].
@@ -82,7 +84,7 @@ impl Program {
         let refusals = Vec::from_iter(calls.into_iter().filter_map(|(name, _, span)| options.refusal(name, span)));
         let imports = match options.dialect {
             Some(dialect) => modules::load_built_in(&source.imports, dialect),
-            None => modules::load(&source.imports, &options.folder, &options.library, &mut Vec::new()),
+            None => modules::load_all(&source, options),
         };
         let imports = imports.map_err(|problem| [vec![problem], refusals.clone()].concat())?;
         let mut term = match resolve::resolve(text, &source, &imports, options) {

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Dialect;
 use super::syntax::{self, Definition, Expression, Form, Import, Problem, Source};
+use super::{Dialect, Options};
 use crate::value::{Document, Object, Packed, Value};
 
 pub struct Module {
@@ -34,8 +34,21 @@ pub fn read_text(path: &Path) -> std::io::Result<String> {
     text.map(String::from).ok_or_else(|| std::io::Error::other(format!("it is not valid {}", encoding.name())))
 }
 
+/// Loads all that a program includes and imports.
+pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Loaded>, Problem> {
+    let mut loaded = Vec::new();
+    if let Some(path) = &options.included {
+        let text =
+            read_text(path).map_err(|error| Problem::new(format!("cannot read {}: {error}", path.display()), 0..0))?;
+        let module = Module::new(path.clone(), text, &options.library, &mut Vec::new())?;
+        loaded.push(Loaded { path: Some(path.clone()), alias: None, contents: Contents::Module(Box::new(module)) });
+    }
+    loaded.extend(load(&source.imports, &options.folder, &options.library, &mut Vec::new())?);
+    Ok(loaded)
+}
+
 /// Loads `imports`, which stand in a file in `folder`. `open` holds the modules being loaded.
-pub fn load(
+fn load(
     imports: &[Import],
     folder: &Path,
     library: &[PathBuf],
@@ -46,7 +59,10 @@ pub fn load(
         let setting = |name: &str| import.metadata.as_ref()?.literal()?.get(name);
         let search = setting("search");
         let search = search.map(|search| search.into_elements().unwrap_or_else(|one| vec![one]));
-        let own = search.iter().flatten().filter_map(|relative| Some(folder.join(&*relative.as_str()?)));
+        let own = search
+            .iter()
+            .flatten()
+            .filter_map(|relative| Some(folder.join(expanded(relative.as_str()?.as_ref().as_ref()))));
         let folders = Vec::from_iter(own.chain(library.iter().cloned()).chain([folder.to_owned()]));
         let path = find(&import.path, if import.is_data { "json" } else { "jq" }, &folders).map_err(refuse)?;
         let text = read_text(&path).map_err(|error| refuse(format!("cannot read {}: {error}", path.display())))?;
@@ -87,6 +103,14 @@ pub fn files(imports: &[Loaded]) -> Vec<PathBuf> {
     paths
 }
 
+/// As in jq, a folder may start with `~` for the home folder, or `$ORIGIN` for that of the executable.
+fn expanded(folder: &Path) -> PathBuf {
+    let origin = || Some(std::env::current_exe().ok()?.parent()?.to_owned());
+    let in_home = folder.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let in_origin = || folder.strip_prefix("$ORIGIN").ok().and_then(|rest| Some(origin()?.join(rest)));
+    in_home.or_else(in_origin).unwrap_or_else(|| folder.into())
+}
+
 fn find(name: &str, extension: &str, folders: &[PathBuf]) -> Result<PathBuf, String> {
     if Path::new(name).is_absolute() || name.split(['/', '\\']).any(|part| part == "..") {
         return Err(format!("a module's path must be relative and stay inside its folder: {name}"));
@@ -94,7 +118,7 @@ fn find(name: &str, extension: &str, folders: &[PathBuf]) -> Result<PathBuf, Str
     let last = name.rsplit('/').next().unwrap_or(name);
     let candidates =
         [format!("{name}.{extension}"), format!("{name}/jq/main.{extension}"), format!("{name}/{last}.{extension}")];
-    let paths = folders.iter().flat_map(|folder| candidates.iter().map(|candidate| folder.join(candidate)));
+    let paths = folders.iter().flat_map(|folder| candidates.iter().map(|candidate| expanded(folder).join(candidate)));
     let found = paths.filter(|path| path.is_file()).find_map(|path| path.canonicalize().ok());
     found.ok_or_else(|| format!("module not found: {name} (name its folder with -L)"))
 }

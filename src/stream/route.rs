@@ -108,10 +108,9 @@ fn fold(stages: &[Stage], elements: Elements, may_be_large: bool, settings: &Set
     if later.iter().any(Stage::is_sequential) || (keeps_message && !is_alone) {
         return None;
     }
-    let is_json = settings
-        .encoding
-        .as_ref()
-        .is_none_or(|encoding| encoding.format == format::JSON && !encoding.style.is_colored());
+    let is_json = settings.encoding.as_ref().is_none_or(|encoding| {
+        encoding.format == format::JSON && !encoding.style.is_colored() && !encoding.is_sequence
+    });
     first.program_on_message()?.fold(elements, Wish { keeps_message, allows_text: is_alone && is_json && may_be_large })
 }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::editing::Editing;
+use super::notice::Failure;
 use crate::format::{Encoding, Format, Reading};
 use crate::stage::Batch;
 use crate::value::print::Style;
@@ -39,6 +40,10 @@ pub struct Settings {
     /// Whether a streamed document writes nothing until all of it has proved well formed, even if `partial`.
     pub validates_documents_first: bool,
     pub stops_on_error: bool,
+    /// Whether input that cannot be parsed ends the run, even if other failures do not.
+    pub stops_on_malformed: bool,
+    /// Whether programs spell the numbers in their strings as jq does.
+    pub respells_numbers: bool,
     pub max_results: Option<u64>,
     /// Whether to report each message that gives no result.
     pub reports_dropped: bool,
@@ -69,6 +74,8 @@ impl Default for Settings {
             unbuffered: false,
             validates_documents_first: false,
             stops_on_error: false,
+            stops_on_malformed: false,
+            respells_numbers: false,
             max_results: None,
             reports_dropped: false,
             outlasts_output: false,
@@ -95,6 +102,10 @@ impl Settings {
     #[inline]
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
+    }
+
+    pub(super) fn stops_at(&self, failure: &Failure) -> bool {
+        self.stops_on_error || (self.stops_on_malformed && failure.stage.is_none())
     }
 
     pub fn cancel(&self) {

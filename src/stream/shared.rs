@@ -13,6 +13,7 @@ use super::transaction::{Transaction, Turn};
 use crate::format::Bulk;
 use crate::program::{Fold, Runtime};
 use crate::stage::Stage;
+use crate::value::print;
 
 pub type Stages = Arc<dyn AsRef<[Stage]> + Send + Sync>;
 
@@ -51,7 +52,9 @@ impl Shared {
         (*self.stages).as_ref()
     }
 
+    /// Prepares the calling thread to run programs.
     pub fn runtime(&self) -> Rc<Runtime> {
+        print::respell_numbers_in_text(self.settings.respells_numbers);
         Rc::new(Runtime::new(self.settings.timeout, self.settings.cancelled.clone()))
     }
 

@@ -251,7 +251,8 @@ impl Transaction {
                 (own.read, own.dropped, own.skipped) = (own.read + read, own.dropped + dropped, own.skipped + skipped);
                 return own.stages.extend(stages);
             }
-            Event::Failed(_) | Event::Trouble(_) => self.settings.stops_on_error,
+            Event::Failed(ref rejection) => self.settings.stops_at(&rejection.failure),
+            Event::Trouble(_) => self.settings.stops_on_error,
             Event::Stuck(_) | Event::Halt(_) | Event::Cancelled => true,
             _ => false,
         };

@@ -90,6 +90,19 @@ impl Builder {
         self.text.push(b':');
     }
 
+    /// Writes a string whose contents `write` gives with their escapes.
+    pub(super) fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.text.push(b'"');
+        write(&mut self.text);
+        self.text.extend_from_slice(b"\",");
+    }
+
+    /// Makes a key of the string that was just written.
+    pub(super) fn end_key(&mut self) {
+        self.text.pop();
+        self.text.push(b':');
+    }
+
     #[inline]
     pub fn open(&mut self, bracket: u8) {
         self.text.push(bracket);

@@ -1,10 +1,12 @@
-//! How long a value is as JSON. Shared parts let a small value be longer than the memory.
+//! How long a value is as JSON, and the limits on writing it. Shared parts let a small value be longer than the memory.
 
 use super::string::quoted_length;
-use super::{Error, MAX_STRING_LENGTH, Result, Value, budget, print};
+use super::{Error, MAX_DEPTH, MAX_STRING_LENGTH, Result, Value, budget};
 
 /// Text that is this short without its escapes cannot matter with them.
 const SHORT: usize = 4 << 10;
+/// A string of this length is measured before it is written.
+pub(super) const LONG: usize = 1 << 20;
 /// Room for any computed number, and for most short strings.
 const SCALAR: usize = 24;
 
@@ -38,7 +40,7 @@ fn measure(value: &Value, depth: usize, of_text: fn(&[u8]) -> usize, length: &mu
 }
 
 fn measure_built(value: &Value, depth: usize, of_text: fn(&[u8]) -> usize, length: &mut usize) -> Result<()> {
-    print::check_depth(depth)?;
+    check_depth(depth)?;
     budget::step()?;
     *length += 3;
     let mut add = |part| {
@@ -49,6 +51,46 @@ fn measure_built(value: &Value, depth: usize, of_text: fn(&[u8]) -> usize, lengt
     match value {
         Value::Array(array) => array.elements.iter().try_for_each(add),
         Value::Object(object) => object.iter().try_for_each(|(key, member)| add(key).and_then(|()| add(member))),
+        _ => Ok(()),
+    }
+}
+
+/// How long `output` may become by one more value.
+#[inline]
+pub fn room(output: &[u8]) -> usize {
+    output.len().saturating_add(u32::MAX as usize)
+}
+
+#[inline]
+pub fn check_depth(depth: usize) -> Result<()> {
+    if depth < MAX_DEPTH {
+        Ok(())
+    } else {
+        Err(Error::limit(format!("the value's nesting is deeper than the limit of {MAX_DEPTH}")))
+    }
+}
+
+/// Guards each container: shared parts let a small value be endlessly deep or long as text.
+#[inline]
+pub fn check_size(depth: usize, room: usize, output: &mut Vec<u8>) -> Result<()> {
+    check_depth(depth)?;
+    budget::step()?;
+    check_room(room, output)
+}
+
+#[inline]
+pub(super) fn check_room(room: usize, output: &mut Vec<u8>) -> Result<()> {
+    if output.len() > room {
+        return Err(Error::limit("the value's text is longer than the limit of 4 GB".into()));
+    }
+    output.try_reserve(output.len() / 16).map_err(Error::out_of_memory)
+}
+
+/// Makes room for a string whose escapes could take more memory than there is.
+#[inline(always)]
+pub(super) fn reserve_if_long(value: &Value, output: &mut Vec<u8>) -> Result<()> {
+    match value {
+        Value::String(text) if text.len() > LONG => value.reserve_json(output),
         _ => Ok(()),
     }
 }

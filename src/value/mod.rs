@@ -15,6 +15,7 @@ mod error;
 pub mod fault;
 mod flat;
 pub mod index;
+pub mod lenient;
 mod lookup;
 mod measure;
 mod number;
@@ -28,8 +29,10 @@ mod sort_key;
 mod spelling;
 mod stops;
 mod string;
+mod style;
 mod styled;
 mod tracked;
+mod verbatim;
 pub mod view;
 
 use std::borrow::Cow;

@@ -143,6 +143,53 @@ pub(super) fn compare_decimals(left: &[u8], right: &[u8]) -> Ordering {
     }
 }
 
+/// Whether jq would spell a JSON number otherwise: one with an exponent, or with six zeros after its point.
+#[inline(always)]
+pub(super) fn may_need_respelling(text: &[u8]) -> bool {
+    text.iter().any(|&byte| byte > b'9') || (text.len() > 8 && text[3..8] == *b"00000")
+}
+
+/// Writes a JSON number as jq writes one that it has read: with all its digits, in the scientific form of the
+/// General Decimal Arithmetic specification.
+#[cold]
+pub(super) fn write_respelt(text: &[u8], output: &mut Vec<u8>) {
+    /// The limits of jq's decimals: on the power of the first digit, and of the last.
+    const LARGEST_POWER: i64 = 999_999_999;
+    const SMALLEST_POWER: i64 = -1_147_483_646;
+    let (mantissa, exponent) = text.split_at(text.find_byteset(b"eE").unwrap_or(text.len()));
+    let exponent = exponent.get(1..).map_or(0, |digits| parse_float(digits).clamp(-1e15, 1e15) as i64);
+    let decimals = mantissa.find_byte(b'.').map_or(0, |point| mantissa.len() - point - 1);
+    let all_digits = Vec::from_iter(mantissa.iter().copied().filter(u8::is_ascii_digit));
+    let significant = all_digits.find_not_byteset(b"0").map(|first| &all_digits[first..]);
+    let (digits, last_power) = match (significant, exponent - decimals as i64) {
+        (Some(digits), power) if power + digits.len() as i64 - 1 > LARGEST_POWER => {
+            return write_float(parse_float(text), output);
+        }
+        (Some(digits), power) if power >= SMALLEST_POWER => (digits, power),
+        (_, power) => (&b"0"[..], power.clamp(SMALLEST_POWER, LARGEST_POWER)),
+    };
+    let first_power = last_power + digits.len() as i64 - 1;
+    output.extend(text.first().filter(|&&sign| sign == b'-'));
+    let is_scientific = last_power > 0 || first_power < -6;
+    let (whole, fraction) = digits.split_at(if is_scientific { 1 } else { (first_power + 1).max(0) as usize });
+    output.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    if !fraction.is_empty() {
+        output.push(b'.');
+        output.extend(std::iter::repeat_n(b'0', if whole.is_empty() { (-first_power - 1) as usize } else { 0 }));
+        output.extend_from_slice(fraction);
+    }
+    if is_scientific {
+        output.extend_from_slice(format!("E{first_power:+}").as_bytes());
+    }
+}
+
+/// Whether jq writes this computed integer with an exponent, which loses none of its digits.
+#[inline(always)]
+pub(super) fn is_round(integer: i64) -> bool {
+    const UNIT: u64 = 10_000_000_000_000_000;
+    integer.unsigned_abs() >= UNIT && integer.unsigned_abs().is_multiple_of(UNIT)
+}
+
 /// Writes the shortest text that reads back as the same double, laid out as jq does.
 pub(super) fn write_float(float: f64, output: &mut Vec<u8>) {
     if float.is_nan() {

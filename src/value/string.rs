@@ -150,6 +150,33 @@ pub(super) fn write_quoted(mut text: &[u8], output: &mut Vec<u8>) {
     output.push(b'"');
 }
 
+/// [`write_quoted`] with an escape for every character outside ASCII.
+pub(super) fn write_quoted_ascii(text: &[u8], output: &mut Vec<u8>) {
+    let start = output.len();
+    write_quoted(text, output);
+    let Some(first) = output[start..].find_non_ascii_byte() else { return };
+    for character in output.split_off(start + first).chars() {
+        match character.is_ascii() {
+            true => output.push(character as u8),
+            false => character.encode_utf16(&mut [0; 2]).iter().for_each(|&unit| write_code_unit(unit, output)),
+        }
+    }
+}
+
+fn write_code_unit(unit: u16, output: &mut Vec<u8>) {
+    let [first, second, third, fourth] =
+        [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(unit >> shift & 0xF)]);
+    output.extend_from_slice(&[b'\\', b'u', first, second, third, fourth]);
+}
+
+/// Whether the text of a JSON string may hold an escape that [`write_quoted`] would not have chosen.
+#[inline]
+pub(super) fn may_have_other_escapes(text: &[u8]) -> bool {
+    // Without an early exit this runs a vector at a time.
+    let is_other = |(&first, &second): (&u8, &u8)| (first == b'\\') & ((second == b'u') | (second == b'/'));
+    text.iter().zip(&text[1..]).fold(false, |found, pair| found | is_other(pair))
+}
+
 impl Short {
     #[inline(always)]
     fn is_plain(&self) -> bool {
@@ -181,7 +208,7 @@ fn write_escape(byte: u8, output: &mut Vec<u8>) {
         b'\n' => b'n',
         b'\r' => b'r',
         b'\t' => b't',
-        _ => return output.extend_from_slice(format!("\\u{byte:04x}").as_bytes()),
+        _ => return write_code_unit(byte.into(), output),
     };
     output.extend_from_slice(&[b'\\', letter]);
 }

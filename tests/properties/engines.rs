@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
+use bstr::ByteSlice;
 use jstage::program::{Code, Options, Program, Runtime, with_stack};
 use jstage::value::Value;
 
@@ -67,6 +68,11 @@ fn every_builtin_compiles() {
     });
 }
 
+pub fn require_jq() {
+    let version = Command::new("jq").arg("--version").output().unwrap().stdout;
+    assert!(version.starts_with(b"jq-1.8") && !version.contains_str("jstage"), "this is not jq 1.8");
+}
+
 /// `None` if jq refuses the program or crashes on it.
 fn answers_of_jq(program: &str, inputs: &[String]) -> Option<Vec<String>> {
     let mut jq = Command::new("jq")
@@ -85,8 +91,7 @@ fn answers_of_jq(program: &str, inputs: &[String]) -> Option<Vec<String>> {
 #[test]
 #[ignore = "needs jq 1.8 on PATH"]
 fn jq_agrees() {
-    let version = Command::new("jq").arg("--version").output().unwrap().stdout;
-    assert!(version.starts_with(b"jq-1.8"), "this is not jq 1.8");
+    require_jq();
     let differences = with_stack(|| {
         let runtime = Rc::new(Runtime::default());
         let mut compared = 0;

@@ -2,6 +2,7 @@
 
 #[path = "../common/chunked.rs"]
 mod chunked;
+mod command_lines;
 mod edits;
 mod engines;
 mod formats;

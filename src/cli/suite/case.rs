@@ -9,7 +9,7 @@ use super::difference;
 use super::keys::{COMMANDS, Keys};
 use crate::cli::console::Console;
 use crate::cli::job::Job;
-use crate::cli::{habits, report};
+use crate::cli::{report, words};
 use crate::definition::{Finding, Findings, Location, Node, Pipeline};
 use crate::format::{self, decode_all};
 use crate::stream::{self, Input, InputFormat, Notice, Reporter, Settings};
@@ -71,7 +71,7 @@ impl Case {
         let node = &keys.case;
         node.expect(Kind::Object)?;
         let mut files = Vec::new();
-        let command = habits::parse(&command_line(keys, &mut files)?);
+        let command = words::parse(&command_line(keys, &mut files)?);
         let command = command.map_err(|error| {
             node.invalid(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
         })?;

@@ -2,12 +2,15 @@
 
 mod by_line;
 mod diagnose;
+mod events;
 mod framer;
+mod lenient;
 mod read;
 mod scanner;
+mod unroll;
 
 use super::chunk::Framer;
-use super::interface::{Decoding, Format, OnMalformed, Reading};
+use super::interface::{Decoding, Format, OnMalformed, Reading, Rewriter};
 use super::lines::LineFramer;
 use super::writer::Writer;
 use super::yaml;
@@ -31,8 +34,13 @@ impl Format for Json {
         256 << 10
     }
 
+    fn rewriter(&self, reading: &Reading) -> Option<Rewriter> {
+        reading.unrolling.and(Some(unroll::unroll))
+    }
+
     fn framer(&self, reading: &Reading) -> Box<dyn Framer> {
         match reading.on_malformed {
+            _ if reading.unrolling.is_some() => Box::new(LineFramer::ending_with(unroll::END_OF_RECORD)),
             OnMalformed::Fail => Box::new(framer::JsonFramer::new(reading.choose_bulk.clone())),
             OnMalformed::Skip | OnMalformed::Pass => Box::new(LineFramer::default()),
         }
@@ -40,10 +48,15 @@ impl Format for Json {
 
     fn decode(&self, mut decoding: Decoding) -> usize {
         decoding.load_in_place();
-        if decoding.reading.on_malformed == OnMalformed::Fail { read::read(decoding) } else { by_line::read(decoding) }
+        match decoding.reading {
+            Reading { is_lenient: true, .. } | Reading { unrolling: Some(_), .. } => lenient::read(decoding),
+            Reading { on_malformed: OnMalformed::Fail, .. } => read::read(decoding),
+            _ => by_line::read(decoding),
+        }
     }
 
     fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
+        writer.output.extend(writer.is_sequence.then_some(unroll::RECORD_SEPARATOR));
         print::write(value, writer.style, writer.output).map(|()| writer.output.extend(writer.terminator))
     }
 

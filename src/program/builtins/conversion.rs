@@ -1,8 +1,8 @@
 //! Builtins that tell a value's type or turn it into another.
 
-use super::{Builtin, VARIADIC, lenient_json, reads, takes};
+use super::{Builtin, VARIADIC, reads, takes};
 use crate::value::print::{self, Style};
-use crate::value::{Error, Kind, Result, Value, budget};
+use crate::value::{Error, Kind, Result, Value, budget, lenient};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("type", 0, |input, _| Ok(type_name(input))),
@@ -50,7 +50,7 @@ pub fn to_string(input: &Value) -> Result<Value> {
 pub fn to_json(input: &Value) -> Result<Value> {
     let mut text = Vec::new();
     input.reserve_json(&mut text)?;
-    print::write(input, Style::CANONICAL, &mut text)?;
+    print::write(input, Style::of_text(), &mut text)?;
     Value::from_built_text(text)
 }
 
@@ -70,9 +70,7 @@ fn from_json(input: &Value) -> Result<Value> {
     // Each value in the text takes a node, and a list of them takes three times its size while it grows.
     let values = if text.len() < 4096 { 0 } else { memchr::memchr3_iter(b',', b'[', b'{', &text).count() };
     budget::claim(3 * text.len() + 48 * values)?;
-    Value::parse(&text)
-        .or_else(|_| lenient_json::parse(&text))
-        .map_err(|cause| Error::about(format!("{cause} (while parsing '{{text}}')"), [input]))
+    lenient::parse(&text).map_err(|cause| Error::about(format!("{cause} (while parsing '{{text}}')"), [input]))
 }
 
 fn to_number(input: &Value) -> Result<Value> {

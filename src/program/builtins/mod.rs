@@ -5,7 +5,6 @@ mod conversion;
 mod dates;
 mod effects;
 mod formats;
-mod lenient_json;
 mod mathematics;
 mod paths;
 mod regex;

@@ -231,7 +231,7 @@ impl Sink {
         self.totals.failed += rejection.failure.messages;
         self.write_rejects(|rejects| rejects.add(&mut rejection));
         self.notify(Notice::Failed(&rejection.failure));
-        if self.settings.stops_on_error {
+        if self.settings.stops_at(&rejection.failure) {
             self.stop();
         }
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use same_file::Handle;
 
 use super::job::CUT_SHORT;
-use crate::format::{self, Bytes, Characters, Format, FormatOptions, as_utf8, may_need_converting};
+use crate::format::{self, Bytes, Characters, Format, Reading, as_utf8, may_need_converting};
 use crate::stream::system;
 
 #[derive(Clone, Debug)]
@@ -55,12 +55,13 @@ impl Input {
     /// `progress` counts the bytes that are read, before any decompression, unless the file is plain.
     pub(super) fn open(
         self,
-        format: &dyn Format,
-        options: &FormatOptions,
+        format: &'static dyn Format,
+        reading: &Reading,
         cancelled: &Arc<AtomicBool>,
         progress: &Arc<AtomicU64>,
     ) -> io::Result<Stream> {
-        let name = self.name().to_lowercase();
+        let (name, options, rewriter) = (self.name().to_lowercase(), reading.options, format.rewriter(reading));
+        let rewritten = |bytes: Bytes| if let Some(rewrite) = rewriter { rewrite(bytes, reading) } else { bytes };
         let stream =
             |bytes: Bytes| Stream { bytes, live: None, plain: None, size: None, characters: Characters::default() };
         let handle = Arc::new(match self {
@@ -68,7 +69,7 @@ impl Input {
             Input::File(path) => Handle::from_file(File::open(path)?)?,
             Input::Memory { bytes, .. } => {
                 progress.fetch_add(bytes.len() as u64, Relaxed);
-                return Ok(stream(Box::new(Cursor::new(bytes))));
+                return Ok(stream(rewritten(Box::new(Cursor::new(bytes)))));
             }
         });
         let mut file = handle.as_file();
@@ -84,7 +85,7 @@ impl Input {
         } else {
             (Box::new(raw), size)
         };
-        if let Some(size) = size.filter(|&size| size > format.chunk_size() as u64) {
+        if let Some(size) = size.filter(|&size| size > format.chunk_size() as u64 && rewriter.is_none()) {
             let (start, mut first) = (file.stream_position()?, [0]);
             system::read_at(file, &mut first, start)?;
             if !may_need_converting(&first, format, options) {
@@ -97,12 +98,16 @@ impl Input {
                 });
             }
         }
-        let (bytes, characters) = as_utf8(bytes, format, options)?;
+        let (mut bytes, characters) = as_utf8(bytes, format, options)?;
+        let is_utf8 = characters.encoding == encoding_rs::UTF_8;
+        if reading.is_lenient && format == format::TEXT && is_utf8 && characters.has_mark {
+            bytes = Box::new("\u{FEFF}".as_bytes().chain(bytes));
+        }
         Ok(Stream {
             live,
-            size: size.filter(|_| characters.encoding == encoding_rs::UTF_8),
+            size: size.filter(|_| is_utf8 && rewriter.is_none()),
             characters,
-            ..stream(bytes)
+            ..stream(rewritten(bytes))
         })
     }
 }

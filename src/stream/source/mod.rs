@@ -18,7 +18,7 @@ pub use reread::reread;
 
 use super::notice::Source;
 use super::settings::{InputFormat, Settings};
-use crate::format::{self, ChunkKind, FormatOptions};
+use crate::format::{self, ChunkKind, Reading};
 
 const LARGEST_KEPT_BUFFER: usize = 8 << 20;
 
@@ -106,12 +106,9 @@ impl Inputs {
         };
         let name = input.name();
         // Rejects are UTF-8, whatever the input in them was.
-        let options = if self.settings.from == InputFormat::Rejects {
-            FormatOptions::USUAL
-        } else {
-            self.settings.reading.options
-        };
-        let stream = input.open(format, options, &self.settings.cancelled, &self.progress)?;
+        let usual = Reading::default();
+        let reading = if self.settings.from == InputFormat::Rejects { &usual } else { &self.settings.reading };
+        let stream = input.open(format, reading, &self.settings.cancelled, &self.progress)?;
         let source = Source { name, format, characters: stream.characters, ..Source::default() };
         Ok(Cutter::new(source, stream, &self.settings.reading))
     }

@@ -8,12 +8,8 @@ use crate::stream::notice::Source;
 use crate::stream::settings::Settings;
 
 pub fn reread(path: &Path, source: &Source, settings: &Settings) -> io::Result<Box<dyn Read + Send>> {
-    let stream = Input::File(path.into()).open(
-        source.format,
-        settings.reading.options,
-        &settings.cancelled,
-        &Default::default(),
-    )?;
+    let stream =
+        Input::File(path.into()).open(source.format, &settings.reading, &settings.cancelled, &Default::default())?;
     Ok(Box::new(InTurn { stream, offset: 0 }))
 }
 

@@ -1,34 +1,32 @@
-//! Parsing the command line, and answering a jq habit that does not apply with the command that does.
+//! From the words of a command line to its arguments, where clap's own rules do not suffice.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::arguments::{Arguments, Command, ProjectArguments};
-
-/// jq's options that jstage lacks, each with what to do instead.
-const MISSING: [(&[&str], &str); 10] = [
-    (&["-C", "--color-output"], "use --color always"),
-    (&["-M", "--monochrome-output"], "use --color never"),
-    (&["--tab", "--indent"], "use --pretty, which indents by two spaces"),
-    (&["-a", "--ascii-output"], "output is always UTF-8; untouched strings keep the escapes that they came with"),
-    (
-        &["--stream", "--stream-errors"],
-        "split '.items[] | ...' reads a large document in little memory, and `tostream` gives jq's events",
-    ),
-    (&["--seq"], "drop the record separators first: tr -d '\\036' | jstage ..."),
-    (&["--unbuffered"], "leave it out: output is flushed whenever the input pauses"),
-    (&["-b", "--binary"], "leave it out: line ends are never translated"),
-    (&["--argfile"], "use --slurpfile NAME FILE, and $NAME[0]"),
-    (&["-i", "--in-place"], "jstage never overwrites an input: write to a new file, then move that"),
-];
+use super::arguments::{Arguments, Command, Invocation, ProgramOptions, ProjectArguments, whole_command};
+use super::jq;
 
 pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
+    let invocation = jq::invocation_of(words);
+    if invocation == Invocation::Command {
+        return parse_command(words);
+    }
+    match jq::parse(words, invocation)? {
+        jq::Parsed::Answer(text) => Ok(Command::Say(text)),
+        jq::Parsed::Run(mut arguments, matches) => {
+            complete(&mut arguments.program_options, &matches).map(|()| Command::Jq(*arguments))
+        }
+    }
+}
+
+fn parse_command(words: &[OsString]) -> Result<Command, clap::Error> {
+    let command = if words.len() == 2 && words[1] == "help" { whole_command() } else { Arguments::command() };
     let texts = Vec::from_iter(words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
     let words = with_short_options_apart(with_programs_protected(words, &texts));
-    let matches = Arguments::command().try_get_matches_from(words).map_err(|error| explain(error, &texts))?;
+    let matches = command.try_get_matches_from(words)?;
     let mut command = Arguments::from_arg_matches(&matches)?.command;
     let (options, program) = match &mut command {
         Command::Filter(mode)
@@ -48,19 +46,25 @@ pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
         return Err(unknown_option(&option, &texts));
     }
     let Some((name, matches)) = matches.subcommand() else { return Ok(command) };
+    complete(options, matches)?;
+    if (options.args || options.jsonargs) && name != "check" {
+        let flag = matches.index_of(if options.args { "args" } else { "jsonargs" });
+        let positionals =
+            ["program", "files"].into_iter().skip(usize::from(name == "run")).filter_map(|id| matches.indices_of(id));
+        options.trailing_arguments =
+            vec![options.jsonargs; positionals.flatten().filter(|&index| Some(index) > flag).count()];
+    }
+    Ok(command)
+}
+
+fn complete(options: &mut ProgramOptions, matches: &ArgMatches) -> Result<(), clap::Error> {
     // Elsewhere the last of an option counts. Here that would drop a program or a check without a word.
     let is_repeated = |id: &&str| matches.try_get_raw(id).ok().flatten().is_some_and(|values| values.len() > 1);
     if let Some(id) = ["from_file", "at", "into", "schema"].into_iter().find(is_repeated) {
         return Err(usage_error(format!("--{} may be given only once", id.replace('_', "-"))));
     }
     options.variables = variables(matches);
-    if (options.args || options.jsonargs) && name != "check" {
-        let flag = matches.index_of(if options.args { "args" } else { "jsonargs" });
-        let positionals =
-            ["program", "files"].into_iter().skip(usize::from(name == "run")).filter_map(|id| matches.indices_of(id));
-        options.trailing_arguments = positionals.flatten().filter(|&index| Some(index) > flag).count();
-    }
-    Ok(command)
+    Ok(())
 }
 
 fn variables(matches: &ArgMatches) -> Vec<(&'static str, String, String)> {
@@ -86,7 +90,7 @@ fn with_short_options_apart(words: Vec<OsString>) -> Vec<OsString> {
 }
 
 fn split_short_option(word: &str) -> Option<Vec<String>> {
-    let is_flag = |letter: char| "cejnqrsRS".contains(letter);
+    let is_flag = |letter: char| "abceijnqrsCMRS".contains(letter);
     let last = word.strip_prefix('-')?.trim_start_matches(is_flag);
     let (letter, attached) = last.split_at_checked(1).filter(|(_, attached)| !attached.is_empty())?;
     let (flags, value) = (&word[..word.len() - last.len()], attached.strip_prefix('=').unwrap_or(attached));
@@ -127,52 +131,10 @@ fn usage_error(text: String) -> clap::Error {
     clap::Error::raw(ErrorKind::UnknownArgument, text + "\n").with_cmd(&Arguments::command())
 }
 
-fn advice_on(option: &str) -> Option<(&'static str, &'static str)> {
-    let is_meant = |name: &str| {
-        option.split('=').next() == Some(name)
-            || (name.len() == 2 && !option.starts_with("--") && option.contains(&name[1..]))
-    };
-    MISSING.iter().find_map(|(names, advice)| Some((*names.iter().find(|name| is_meant(name))?, *advice)))
-}
-
 fn unknown_option(option: &str, texts: &[String]) -> clap::Error {
     // With a program in place, clap names the option and suggests a similar one.
     let attempt = Arguments::command().try_get_matches_from(["jstage", &texts[0], ".", option]);
-    attempt.err().map_or_else(
-        || usage_error(format!("unexpected argument '{option}'; a program like it goes after `--`")),
-        |error| explain(error, texts),
-    )
-}
-
-fn explain(error: clap::Error, texts: &[String]) -> clap::Error {
-    let command = Arguments::command();
-    let is_command = |text: &String| command.find_subcommand(text).is_some() || text == "help";
-    let has_no_mode = matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument)
-        && !texts.first().is_some_and(is_command);
-    let is_slip = texts.first().is_some_and(|first| first.chars().all(char::is_alphabetic))
-        && error.get(ContextKind::SuggestedSubcommand).is_some();
-    if has_no_mode && !is_slip {
-        let mode = texts.iter().position(is_command);
-        let rest =
-            texts.iter().enumerate().filter(|(position, _)| Some(*position) != mode).map(|(_, text)| quoted(text));
-        let rest = Vec::from_iter(rest).join(" ");
-        return usage_error(match mode {
-            Some(mode) => format!("the command comes first:\n\n  jstage {} {rest}", texts[mode]),
-            None => format!(
-                "a mode comes first: filter, transform, split or project. The one that is most like jq is split:\n\n  jstage split {rest}"
-            ),
-        });
-    }
-    let option = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
-    match option.and_then(|option| advice_on(&option.to_string())) {
-        Some((option, advice)) => usage_error(format!("jstage has no {option}: {advice}")),
-        None => error,
-    }
-}
-
-/// A word as a shell needs it.
-pub fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty()
-        && word.chars().all(|character| character.is_alphanumeric() || "-_./=:,+@".contains(character));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+    attempt
+        .err()
+        .unwrap_or_else(|| usage_error(format!("unexpected argument '{option}'; a program like it goes after `--`")))
 }
