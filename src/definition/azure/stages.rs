@@ -145,7 +145,11 @@ impl Builder<'_> {
         }
         let dataset = Dataset { definition: resources::dataset(self.root, &name) };
         let mut enrich = Enrich::read(node, &dataset)?;
-        enrich.index(&dataset.store(given.into_iter().map(|(_, values)| values))?, &written, findings);
+        let records = dataset.store(given.iter().map(|(_, values)| values))?;
+        if records.is_empty() && !given.is_empty() {
+            findings.push(Finding::note(format!("the dataset `{name}` has no records")).at(written.location()));
+        }
+        enrich.index(&records, &written, findings);
         self.push_native(part, move |message| enrich.apply(message));
         Ok(())
     }
