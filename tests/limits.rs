@@ -45,8 +45,10 @@ fn a_program_and_a_schema_list_the_files_that_they_load() {
 
 #[test]
 fn a_target_lacks_the_added_builtins() {
-    let options = jstage::program::Options { is_for_target: true, ..Default::default() };
-    let compiles = |text| jstage::program::Program::compile(text, &options).is_ok();
+    let compiles = |text| {
+        let mut check = assert_cmd::Command::new(env!("CARGO_BIN_EXE_jstage"));
+        check.args(["check", "--target", "azure", "--mode", "transform", text]).ok().is_ok()
+    };
     assert!(!["mean", "median", "percentile(5)", "count_by(.)"].into_iter().any(compiles));
     assert!(compiles("def mean: add / length; mean"));
 }
