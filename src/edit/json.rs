@@ -98,8 +98,8 @@ impl<'a> Patcher<'a> {
                 return self.write_new(draft, &change.new, model, expands);
             };
             let child = children[origin];
-            if change.old.count() > Some(0) && change.old.kind() == Kind::Object {
-                models[1] = Some(child);
+            if change.old.is_container() && self.range(child).len() > 2 {
+                models[usize::from(change.old.kind() == Kind::Object)] = Some(child);
             }
             if let Action::Keep(_) = change.action {
                 draft.copy(list.entries[origin].clone());

@@ -58,11 +58,16 @@ pub fn arrange(
 ) -> Result<()> {
     let (source, start) = (draft.source, draft.text.len());
     let (mut written, mut follows_removal, mut owes_blank_line) = (0, false, false);
+    // The next entry whose text before it is yet to copy.
+    let mut next = 1;
     for change in changes {
-        if let Some(place) = change.place().filter(|&place| place > 0) {
-            let between = &source[entries[place - 1].end..entries[place].lead];
+        // What comes in place of a removed entry must not cut in before the comments that followed that.
+        let is_due = change.place() == Some(next) || (follows_removal && change.place().is_none());
+        let between = entries.get(next).filter(|_| is_due).map(|entry| &source[entries[next - 1].end..entry.lead]);
+        if let Some(between) = between.filter(|between| change.place().is_some() || comment_column(between).is_some()) {
             let would_double = follows_removal && (draft.text.len() == start || ends_with_blank_line(&draft.text));
             copy_lines(draft, if would_double { without_blank_lines(between) } else { between });
+            next += 1;
         }
         follows_removal = change.is_removal();
         if follows_removal {

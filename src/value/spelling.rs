@@ -7,7 +7,7 @@ use super::{Builder, Document, Tag, Value};
 /// How far to each side [`Value::element_spelling`] looks.
 const NEIGHBOURS: i64 = 4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spelling {
     pub tag: Option<String>,
     /// The text of an unquoted scalar.
@@ -66,8 +66,8 @@ impl Value {
 
     /// Whether `tostring` made this of `original`, which its source left unquoted though it reads as another type.
     pub fn must_be_quoted(&self, original: &Value) -> bool {
-        let is_bare = |value: &Value| value.spelling().map(|spelling| spelling.plain.is_some() || spelling.is_date);
-        is_bare(original) == Some(true) && is_bare(self) == Some(false)
+        original.spelling().is_some_and(|spelling| spelling.plain.is_some() || spelling.is_date)
+            && self.spelling() == Some(&Spelling::default())
     }
 
     /// The members of a span as they stand in its text, repeated keys and all.
