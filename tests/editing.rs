@@ -57,6 +57,55 @@ fn many_files_and_many_chunks_are_edited_each_for_itself() {
     }
 }
 
+/// Each element takes a kilobyte, so the document comes in fragments.
+#[test]
+fn a_large_document_is_edited_as_a_small_one_is() {
+    let document = |name: &str, ids: &[usize], extra: &str| {
+        let item = |id| format!("\n    {{\"id\": {id}, \"text\": \"{:1000}\"{extra}}}", "");
+        let items = Vec::from_iter(ids.iter().map(item)).join(",");
+        format!("{{\n  \"name\": \"{name}\",\n  \"items\": [{items}\n  ],\n  \"end\": \"{name}\"\n}}\n")
+    };
+    let (folder, all) = (Folder::new(), Vec::from_iter(0..3000));
+    let edits = [
+        (".items[].seen = true", document("a", &all, ", \"seen\": true")),
+        ("del(.items[] | select(.id < 2000 or .id > 2100))", document("a", &all[2000..=2100], "")),
+        (".items |= map(select(.id % 2999 == 0))", document("a", &[0, 2999], "")),
+        (".name = \"b\" | .end = .name", document("b", &all, "")),
+        (".name = \"b\" | .end = \"b\" | .items |= .[1:]", document("b", &all[1..], "")),
+    ];
+    for (program, wanted) in edits {
+        folder.write("a.json", document("a", &all, ""));
+        folder
+            .jstage(&["transform", "-i", "--stats", program, "a.json"])
+            .assert()
+            .success()
+            .stderr(contains("1 read, 1 written"));
+        assert!(folder.read("a.json") == wanted, "{program}");
+    }
+    let before = document("a", &all, "");
+    let broken = before.replace("\"id\": 2990", "id");
+    for (text, program) in [(&before, ".items[].id |= if . > 2000 then error else 0 end"), (&broken, ".items[].id = 0")]
+    {
+        folder.write("a.json", text);
+        folder.jstage(&["transform", "-i", program, "a.json"]).assert().code(5).stderr(contains("1 failed"));
+        assert!(folder.read("a.json") == *text, "{program}");
+    }
+}
+
+#[test]
+fn a_declared_encoding_stays_true() {
+    let (folder, prolog) = (Folder::new(), &b"<?xml version='1.0' encoding='ISO-8859-1'?>\n"[..]);
+    let (edit, wanted) = (".a.b = \"ü€\"", [prolog, b"<a b='\xFC&#8364;'>\xE9</a>\n"].concat());
+    folder.write("a.xml", [prolog, b"<a b=''>\xE9</a>\n"].concat());
+    folder.jstage(&["transform", "--to", "xml", edit, "a.xml"]).assert().stdout(wanted.clone());
+    folder.jstage(&["transform", "-i", edit, "a.xml"]).assert().success();
+    assert_eq!(fs::read(folder.path("a.xml")).unwrap(), wanted);
+    folder.write("a.csv", b"a,b\n\xE9,1\n");
+    folder.jstage(&["transform", "-i", "--encoding", "latin1", ".b = \"ж\"", "a.csv"]).assert().code(2);
+    folder.jstage(&["transform", "-i", "--encoding", "latin1", ".b = \"ü\"", "a.csv"]).assert().success();
+    assert_eq!(fs::read(folder.path("a.csv")).unwrap(), b"a,b\n\xE9,\xFC\n");
+}
+
 #[test]
 fn utf16_stays_utf16() {
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::arguments::StreamOptions;
 use crate::definition::Pipeline;
-use crate::edit::{Anchors, Options, Target};
+use crate::edit::{Anchors, Options, Target, can_edit, keeps_printed_text};
 use crate::format::{self, Encoding, OnMalformed};
 use crate::stage::Mode;
 use crate::stream::{Destination, Editing, Input, InputFormat, takes_several};
@@ -55,7 +55,7 @@ pub fn editing(
     let has_own_formats = pipeline.encoding.is_some() || pipeline.transcoder().is_some();
     if !edit.edits_files() {
         ensure!(!edit.force, "--force goes with -i or --diff");
-        let format = stream.to.filter(|format| crate::edit::keeps_printed_text(*format));
+        let format = stream.to.filter(|format| keeps_printed_text(*format));
         let format = format
             .filter(|_| !options.is_afresh && !has_own_formats && !encoding.raw && !stream.quiet && !stream.null_input);
         return Ok(format.map(|format| Editing { options, destination: Destination::Output(format) }));
@@ -88,6 +88,7 @@ pub fn editing(
         };
         let is_archive = [".gz", ".zst"].iter().any(|extension| name.to_lowercase().ends_with(extension));
         ensure!(!is_archive, "{option} cannot edit {name}, which is compressed: decompress it first");
+        ensure!(can_edit(format), "{option} cannot edit {name}: write {} to a new file with --to", format.name());
         ensure!(!edit.diff || !format.is_binary(), "--diff is for text formats, and {name} is {}", format.name());
         if let Some(to) = stream.to.filter(|to| *to != format) {
             bail!("{option} keeps {name} in its own format, so it does not go with --to {}", to.name());

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::pairing::{pair_elements, staying};
-use crate::value::{Kind, Tag, Value, descend};
+use crate::value::{Kind, Value, descend};
 
 /// What became of an entry. The numbers are positions among the old entries.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +89,7 @@ pub fn element_changes(old: &[Value], new: Vec<Value>) -> Vec<Change> {
 }
 
 pub fn member_changes(old: &[Member], new: Vec<Member>) -> Vec<Change> {
-    let aligned = old.iter().zip(&new).take_while(|(old, new)| old.0 == new.0).count();
+    let aligned = old.iter().zip(&new).take_while(|(old, new)| is_same_key(&old.0, &new.0)).count();
     let mut origins = Vec::from_iter((0..new.len()).map(|position| (position < aligned).then_some(position)));
     if aligned < old.len() && aligned < new.len() {
         let mut unclaimed =
@@ -109,7 +109,10 @@ fn find_renamed(old: &[Member], new: &[Member], lost: Vec<usize>, origins: &mut 
     let mut lost = foldhash::HashSet::from_iter(lost);
     for (position, (_, value)) in new.iter().enumerate() {
         if origins[position].is_none() {
-            let candidate = node(value).and_then(|node| by_node.get(&node).copied()).unwrap_or(position);
+            let candidate = node(value).and_then(|node| by_node.get(&node).copied());
+            let next =
+                || position.checked_sub(1).and_then(|before| origins[before]).map_or(position, |before| before + 1);
+            let candidate = candidate.unwrap_or_else(next);
             if lost.contains(&candidate) && is_same(&old[candidate].1, value) {
                 origins[position] = lost.take(&candidate);
             }
@@ -136,7 +139,7 @@ pub fn list_changes(
     remove_up_to_next(0, &mut changes);
     for (((key, new), &origin), &stays) in new.zip(origins).zip(&stays) {
         let (old_key, old) = origin.map(&old).unwrap_or_default();
-        let is_renamed = origin.is_some() && old_key != key;
+        let is_renamed = origin.is_some() && !is_same_key(&old_key, &key);
         let action = match origin {
             None => Action::Insert,
             Some(origin) if !stays => Action::Move(origin),
@@ -207,6 +210,11 @@ pub fn is_identical(left: &Value, right: &Value) -> bool {
         if tag == other_tag && node == other_node && Rc::ptr_eq(document, other_document))
 }
 
+#[inline]
+fn is_same_key(old: &Value, new: &Value) -> bool {
+    is_identical(old, new) || old == new
+}
+
 /// Whether the text of `old` will do for `new`: equal, in the same order, and with the same tags.
 pub fn is_same(old: &Value, new: &Value) -> bool {
     if is_identical(old, new) {
@@ -219,7 +227,7 @@ pub fn is_same(old: &Value, new: &Value) -> bool {
         (Some(mut old), Some(mut new)) => descend(|| {
             loop {
                 match (old.next(), new.next()) {
-                    (Some(old), Some(new)) if old.0 == new.0 && is_same(&old.1, &new.1) => {}
+                    (Some(old), Some(new)) if is_same_key(&old.0, &new.0) && is_same(&old.1, &new.1) => {}
                     (old, new) => return old.is_none() && new.is_none(),
                 }
             }
@@ -240,9 +248,7 @@ fn digits(number: &Value) -> Vec<u8> {
 /// jq's equality, except that NaN equals itself.
 pub fn agree(left: &Value, right: &Value) -> bool {
     let text = |value| match value {
-        &Value::Span(tag, node, ref document) if tag.kind() >= Kind::Array || tag == Tag::String => {
-            Some(document.text_of(node))
-        }
+        &Value::Span(tag, node, ref document) if !tag.is_key() => Some(document.text_of(node)),
         _ => None,
     };
     if text(left).is_some_and(|left| Some(left) == text(right)) {

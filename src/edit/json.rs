@@ -1,5 +1,6 @@
 //! Patching JSON, with or without comments. The message's own index says where each value stands.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -11,7 +12,7 @@ use crate::value::{Document, Kind, Result, Tag, Value, descend};
 
 /// `source` starts with the text that `document` has for `root`, but for comments and trailing commas.
 pub fn patch(source: &str, document: &Rc<Document>, root: u32, result: &Value) -> Result<String> {
-    let patcher = Patcher { source, document, root, offset: document.range_of(root).start };
+    let patcher = Patcher { source, document, root, offset: document.range_of(root).start, step: Cell::new("  ") };
     let (mut draft, range) = (Draft::new(source), patcher.range(root));
     patcher.value(&mut draft, root, result, patcher.is_expanded())?;
     draft.copy(range.end..source.len());
@@ -23,6 +24,8 @@ struct Patcher<'a> {
     document: &'a Rc<Document>,
     root: u32,
     offset: usize,
+    /// One step of indentation, as the last container that showed one has it.
+    step: Cell<&'a str>,
 }
 
 /// How new containers are written.
@@ -78,6 +81,10 @@ impl<'a> Patcher<'a> {
             step: layout.and_then(|layout| layout.step).filter(|_| expands),
         };
         let expands = list.is_on_several_lines(self.source);
+        if let Some(first) = list.entries.first().filter(|_| expands) {
+            let [outer, inner] = [range.end - 1, first.start].map(|position| indentation(self.source, position));
+            self.step.set(inner.strip_prefix(outer).filter(|step| !step.is_empty()).unwrap_or(self.step.get()));
+        }
         // The nearest array and object among the siblings, for a new one to be laid out alike.
         let mut models = [Kind::Array, Kind::Object].map(|kind| {
             let is_model = |child: &u32| self.document.value(*child).kind() == kind && self.range(*child).len() > 2;
@@ -132,15 +139,11 @@ impl<'a> Patcher<'a> {
         let is_spaced = !matches!(self.document.value(self.root), Value::Span(Tag::Array | Tag::Object, ..));
         let colon = member.and_then(|member| self.colon(member)).unwrap_or(if is_spaced { ": " } else { ":" });
         let is_padded = model.is_some_and(|model| self.source[self.range(model)].starts_with("{ "));
-        let step = first_child(&self.root).map(|child| {
-            let [outer, inner] = [self.root, child].map(|node| indentation(self.source, self.range(node).start));
-            inner.strip_prefix(outer).unwrap_or_default()
-        });
         Layout {
             colon,
             spacing: if colon == ":" { "" } else { " " },
             padding: if is_padded { " " } else { "" },
-            step: Some(step.filter(|step| !step.is_empty()).unwrap_or("  ")),
+            step: Some(self.step.get()),
         }
     }
 

@@ -1,26 +1,18 @@
 //! One message and one result: which patcher to use, the check of its work, and the text between messages.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use bstr::ByteSlice;
 
 use super::compare::{agree, is_same, with_sorted_keys};
 use super::descent::{is_edit, path_of_part};
 use super::draft::has_crlf;
-use super::{Options, cbor, json, slip, toml, xml, yaml};
+use super::original::{Original, joined};
+use super::{Options, cbor, csv, json, slip, toml, xml, yaml};
+use crate::format::csv::Layout;
 use crate::format::{self, Chunk, Content, Decoded, Encoding, Format, Reading, Recovery, decode};
 use crate::value::print::Style;
 use crate::value::{Error, Result, Value, path};
-
-/// A message as it was read.
-#[derive(Clone)]
-pub struct Original<'a> {
-    pub format: &'static dyn Format,
-    /// With the end of its line, so that it can be taken out without a trace.
-    pub text: Cow<'a, [u8]>,
-    pub message: Value,
-}
 
 /// Where in a file a result goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,74 +25,42 @@ pub enum Placement {
     After,
 }
 
-impl<'a> Original<'a> {
-    /// `range` is that of the item in `source`.
-    pub fn new(format: &'static dyn Format, source: &'a [u8], mut range: Range<usize>, message: Value) -> Original<'a> {
-        if !format.is_binary() && !source[range.clone()].ends_with(b"\n") {
-            range.end += source[range.end..].iter().take_while(|byte| b" \t\r".contains(byte)).count();
-            range.end += usize::from(source.get(range.end) == Some(&b'\n'));
-        }
-        Original { format, text: source[range].into(), message }
-    }
-
-    pub fn into_owned(self) -> Original<'static> {
-        Original { text: self.text.into_owned().into(), ..self }
-    }
-
-    /// How much of the text goes if the message is dropped. YAML's `...` also parts the documents around it.
-    pub fn removable(&self) -> usize {
-        let last_line = self.text.trim_ascii_end().rfind_byte(b'\n').map_or(0, |newline| newline + 1);
-        if self.format == format::YAML && self.text[last_line..].starts_with(b"...") {
-            last_line
-        } else {
-            self.text.len()
-        }
-    }
-
-    /// Whether it is a YAML document that starts with `---`.
-    fn has_marker(text: &[u8]) -> bool {
-        let is_content = |line: &&[u8]| !matches!(line.trim_ascii_start(), [] | [b'#' | b'%', ..]);
-        let first = text.lines().map(|line| line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)).find(is_content);
-        first
-            .and_then(|line| line.strip_prefix(b"---"))
-            .is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
-    }
-
-    pub fn has_directives(text: &[u8]) -> bool {
-        text.lines()
-            .find(|line| !matches!(line.trim_ascii_start(), [] | [b'#', ..]))
-            .is_some_and(|line| line.starts_with(b"%"))
-    }
-
-    /// Writes kept text as the format's own writer would have written a result.
-    pub fn print(&self, text: &[u8], output: &mut Vec<u8>) {
-        if self.format == format::YAML && !Original::has_marker(text) {
-            output.push(format::yaml::documents::DOCUMENT_START);
-        }
-        output.extend_from_slice(text);
-        if !self.format.is_binary() && !text.is_empty() && !text.ends_with(b"\n") {
-            output.extend_from_slice(self.line_end());
-        }
-    }
-
-    fn line_end(&self) -> &'static [u8] {
-        if has_crlf(&self.text) { b"\r\n" } else { b"\n" }
-    }
-}
-
 /// One per thread. It keeps its memory from one message to the next.
 pub struct Editor {
     options: Options,
     reading: Reading,
     chunk: Chunk,
     decoded: Decoded,
+    /// That of the last row, as text and as read.
+    layout: (String, Layout),
 }
 
 impl Editor {
     pub fn new(options: Options, reading: &Reading) -> Editor {
         let reading = Reading { keeps_spelling: false, max_message_size: usize::MAX, ..reading.clone() };
         let reading = Reading { on_malformed: Default::default(), ..reading };
-        Editor { options, reading, chunk: Chunk::default(), decoded: Decoded::default() }
+        Editor { options, reading, chunk: Chunk::default(), decoded: Decoded::default(), layout: Default::default() }
+    }
+
+    /// Whether results are laid out afresh in a format that has comments between its messages, which must go too.
+    pub fn scrubs(&self, format: &'static dyn Format) -> bool {
+        self.options.is_afresh && [format::JSONC, format::YAML, format::XML].contains(&format)
+    }
+
+    fn encoding(&self, format: &'static dyn Format) -> Encoding {
+        Encoding { format, options: self.reading.options, ..Encoding::default() }
+    }
+
+    /// The record of a row, patched if it has a `source`.
+    fn row(&mut self, slot: &Original, source: Option<&Original>, result: &Value) -> Result<Vec<u8>> {
+        let (text, encoding) = (slot.layout.as_deref().ok_or_else(slip)?, self.encoding(slot.format));
+        if self.layout.0 != text {
+            self.layout = (text.into(), Layout::from_json(text).ok_or_else(slip)?);
+        }
+        match source {
+            Some(source) => csv::patch(&source.text, &self.layout.1, encoding, &source.message, result),
+            None => csv::afresh(&self.layout.1, encoding, result),
+        }
     }
 
     fn in_order(&self, result: &Value) -> Value {
@@ -113,6 +73,11 @@ impl Editor {
         let has_twins =
             matches!(&original.message, Value::Span(_, node, document) if document.hides_repeated_keys(*node));
         let is_kept = !has_twins && (original.format == format::CBOR || is_edit(&original.message, result));
+        if csv::is_csv(original.format) {
+            // Under another header, the spaces that pad a cell would be a part of it.
+            let row = is_kept.then(|| self.row(original, Some(original), &self.in_order(result)).ok())?;
+            return row.filter(|_| !self.layout.1.is_padded).map(Cow::Owned);
+        }
         is_kept.then(|| self.patched(original, &self.in_order(result)).ok())?
     }
 
@@ -130,7 +95,7 @@ impl Editor {
             ensure_no_read(&source.unwrap_or(slot).message, result)?;
         }
         if placement == Placement::After {
-            Encoding { format, ..Encoding::default() }.refuse_second(result)?;
+            self.encoding(format).refuse_second(result)?;
         }
         let is_afresh = self.options.is_afresh || (self.options.is_compact && format == format::JSON);
         let is_kept = |source: &&Original| {
@@ -139,6 +104,10 @@ impl Editor {
         };
         let result = self.in_order(result);
         let text = match source.filter(is_kept) {
+            Some(row) if csv::is_csv(format) && placement == Placement::Own && is_same(&row.message, &result) => {
+                return Ok([&[csv::UNCHANGED], csv::without_line_end(&row.text)].concat().into());
+            }
+            source if csv::is_csv(format) => return self.row(slot, source, &result).map(Cow::Owned),
             Some(source) if placement == Placement::Own => return self.patched(source, &result),
             Some(source) => self.patched(source, &result)?,
             None => self.afresh(slot, &result)?.into(),
@@ -150,7 +119,10 @@ impl Editor {
     fn afresh(&self, like: &Original, result: &Value) -> Result<Vec<u8>> {
         let is_expanded = !self.options.is_compact && like.text.trim_ascii().contains(&b'\n');
         let style = Style { pretty: self.options.style.pretty || is_expanded, color: false, ..self.options.style };
-        let text = encoded(like.format, style, result)?;
+        let mut text = encoded(Encoding { style, ..self.encoding(like.format) }, result)?;
+        if like.format == format::XML {
+            text = [like.declaration(), like.with_references(text.to_str_lossy().into()).into()].concat();
+        }
         Ok(if !like.format.is_binary() && has_crlf(&like.text) { text.replace("\n", "\r\n") } else { text })
     }
 
@@ -158,12 +130,29 @@ impl Editor {
         if is_same(&original.message, result) {
             return Ok(Cow::Borrowed(&original.text));
         }
+        if let Some(text) = self.by_excerpt(original, result) {
+            return Ok(text.into());
+        }
         let mut checked = self.checked(original, result, true);
         if checked.is_err() && original.format == format::YAML {
             checked = self.checked(original, result, false);
         }
         // If the format cannot hold the result at all, its writer can say where.
-        checked.map(Cow::Owned).or_else(|error| encoded(original.format, Style::default(), result).and(Err(error)))
+        checked.map(Cow::Owned).or_else(|error| encoded(self.encoding(original.format), result).and(Err(error)))
+    }
+
+    /// `None` if the document must be patched whole.
+    fn by_excerpt(&mut self, original: &Original, result: &Value) -> Option<Vec<u8>> {
+        let source = (original.format == format::YAML).then(|| simdutf8::basic::from_utf8(&original.text).ok())??;
+        let excerpt = yaml::Excerpt::new(source, &original.message, result)?;
+        let found = self.read(format::YAML, excerpt.text.as_bytes())?;
+        // The aliases of an anchor may be among what is set aside.
+        if !agree(&found, &excerpt.old) || yaml::has_anchors(&excerpt.text) {
+            return None;
+        }
+        let part = Original { text: excerpt.text.as_bytes().into(), message: excerpt.old.clone(), ..original.clone() };
+        let patched = self.checked(&part, &excerpt.new, true).ok()?;
+        excerpt.restore(patched.to_str().ok()?).map(String::into_bytes)
     }
 
     fn checked(&mut self, original: &Original, result: &Value, has_blocks: bool) -> Result<Vec<u8>> {
@@ -171,7 +160,8 @@ impl Editor {
         let (text, wanted) = self.patch(original, result, has_blocks)?;
         let found = self.read(format, &text).ok_or_else(slip)?;
         // What the format makes of a value, such as text of a number in XML, is no slip.
-        let mapped = || encoded(format, Style::default(), &wanted).ok().and_then(|text| self.read(format, &text));
+        let encoding = self.encoding(format);
+        let mapped = || encoded(encoding, &wanted).ok().and_then(|text| self.read(format, &text));
         let is_right = agree(&found, &wanted) || { mapped }().is_some_and(|mapped| agree(&found, &mapped));
         if is_right { Ok(text) } else { Err(slip()) }
     }
@@ -196,8 +186,12 @@ impl Editor {
         let text = match format.name() {
             "yaml" => return by_lines(source, |source| yaml::patch(source, message, result, anchors, has_blocks)),
             "toml" => return by_lines(source, |source| Ok((toml::patch(source, message, result)?, result.clone()))),
-            "xml" => xml::patch(source, message, result)?.into(),
-            "json" if let Some(Value::Span(_, root, document)) = as_span(self) => {
+            "xml" if self.reading.options.has_xml_names => {
+                let text = original.with_references(xml::names::patch(source, message, result)?);
+                return Ok((text.into(), xml::names::as_read(result)));
+            }
+            "xml" => original.with_references(xml::patch(source, message, result)?).into(),
+            "json" | "jsonc" if let Some(Value::Span(_, root, document)) = as_span(self) => {
                 json::patch(source, &document, root, result)?.into()
             }
             _ => joined(original, Placement::Own, &self.afresh(original, result)?),
@@ -237,30 +231,14 @@ fn by_lines(source: &str, patch: impl FnOnce(&str) -> Result<(String, Value)>) -
     Ok((text.into(), value))
 }
 
-fn encoded(format: &'static dyn Format, style: Style, value: &Value) -> Result<Vec<u8>> {
-    if format == format::TEXT {
+fn encoded(encoding: Encoding, value: &Value) -> Result<Vec<u8>> {
+    if encoding.format == format::TEXT {
         let line = value.as_bytes().filter(|line| !line.contains(&b'\n'));
         return Ok(
             [&line.ok_or_else(|| Error::new("under -R, a result must be one line of text"))?[..], b"\n"].concat()
         );
     }
-    Encoding { format, style, ..Encoding::default() }.write_alone(value)
-}
-
-/// `text` as it must be to stand where `slot` stood, or after it.
-fn joined(slot: &Original, placement: Placement, text: &[u8]) -> Vec<u8> {
-    let (is_after, is_open) = (placement == Placement::After, !slot.text.ends_with(b"\n"));
-    let mut joined = Vec::from(if is_after && is_open { slot.line_end() } else { b"" });
-    if slot.format == format::YAML && (is_after || Original::has_marker(&slot.text)) && !Original::has_marker(text) {
-        joined.extend([b"---", slot.line_end()].concat());
-    }
-    joined.extend(text.strip_suffix(b"\n").map_or(text, |line| line.strip_suffix(b"\r").unwrap_or(line)));
-    // What followed the message on its line still follows.
-    let trail = &slot.text[slot.text.trim_ascii_end().len()..];
-    joined.extend(if is_open { trail } else { slot.line_end() });
-    let end = &slot.text[slot.removable()..];
-    joined.extend(if is_after || joined.ends_with(end) { b"" } else { end });
-    joined
+    encoding.write_alone(value)
 }
 
 /// `-i .version` was most likely meant to read, or to assign, and not to leave a file with nothing but a version.

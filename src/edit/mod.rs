@@ -8,12 +8,14 @@
 
 mod cbor;
 mod compare;
+pub mod csv;
 mod descent;
 mod draft;
 mod json;
 mod lines;
 mod list;
 mod message;
+mod original;
 mod pairing;
 mod recoder;
 mod replacement;
@@ -25,7 +27,8 @@ use crate::format::Format;
 use crate::value::Error;
 use crate::value::print::Style;
 pub use descent::traced_document;
-pub use message::{Editor, Original, Placement};
+pub use message::{Editor, Placement};
+pub use original::Original;
 pub use recoder::Recoder;
 pub use replacement::{Replacement, Target};
 
@@ -52,7 +55,12 @@ pub struct Options {
 
 /// Whether `--to` this format keeps the text of messages that are in it. JSON output stays one line per result.
 pub fn keeps_printed_text(format: &dyn Format) -> bool {
-    matches!(format.name(), "yaml" | "toml" | "xml" | "cbor")
+    matches!(format.name(), "yaml" | "toml" | "xml" | "cbor" | "csv" | "tsv")
+}
+
+/// Another format would lose, in every message, whatever JSON cannot say.
+pub fn can_edit(format: &dyn Format) -> bool {
+    keeps_printed_text(format) || matches!(format.name(), "json" | "jsonc" | "text")
 }
 
 fn slip() -> Error {

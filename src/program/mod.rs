@@ -21,7 +21,9 @@ mod term;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub use analysis::{Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Runs, Segment, Total, Wish, reads_of};
+pub use analysis::{
+    Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Reach, Runs, Segment, Total, Wish, reads_of,
+};
 pub use builtins::{Builtin, Groups, Pattern, reads, takes};
 pub use dialect::Dialect;
 pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
@@ -124,6 +126,11 @@ impl Program {
     /// `None` if it has effects, or does not take the elements from there.
     pub fn fold(&self, elements: Elements, wish: Wish) -> Option<Fold> {
         analysis::split(&self.term, elements, wish)
+    }
+
+    /// How far it reaches into a document whose bulk these keys lead to, if it is an edit that keeps to one side.
+    pub fn reach(&self, keys: &[String]) -> Option<Reach> {
+        analysis::reach(&self.term, keys)
     }
 
     /// For a run on null.

@@ -58,7 +58,9 @@ pub fn run(
     reporter: Box<dyn Reporter>,
 ) -> Totals {
     settings.reading.keeps_spelling = route::keeps_spelling(&inputs, &settings);
-    settings.reading.output_format = settings.encoding.as_ref().map(|encoding| encoding.format);
+    // Of the readers that mind the output, only that of XML has something to say to an edit in place.
+    let in_place = settings.edits_files().then_some(crate::format::XML);
+    settings.reading.output_format = settings.encoding.as_ref().map(|encoding| encoding.format).or(in_place);
     let route = Route::choose((*stages).as_ref(), &settings);
     if let Route::Messages = route {
         let (stages, own) = (stages.clone(), settings.clone());
@@ -102,6 +104,7 @@ fn recruit(shared: &Arc<Shared>, route: &Route) -> usize {
 fn serve(shared: &Arc<Shared>, route: &Route) {
     match route {
         Route::Messages => shared.ordered.serve(&mut Worker::new(shared), |outcome, worker| {
+            editing::large::gather(shared, worker, outcome);
             document::gather(shared, worker, outcome);
             lock(&shared.sink).write(outcome, outcome.records.count());
         }),

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
+use super::editing::large::Piece;
 use super::members::Members;
 use super::notice::{Failure, Origin, Source};
 use super::records::Records;
@@ -40,9 +41,11 @@ pub enum Event {
     /// Text that `--malformed pass` writes as it is.
     Passed(Vec<u8>),
     Dropped(Origin),
-    /// Under `-i`: the next file starts, and a range of its text goes with nothing in its place.
-    Began(Arc<Source>),
-    Removed(Range<u64>),
+    /// An input that is being edited starts. For CSV, this has its first chunk.
+    Began(Arc<Source>, Vec<u8>),
+    /// Under `-i`, a range of the file's text gives way to this.
+    Spliced(Range<u64>, Vec<u8>),
+    Piece(Box<Piece>),
     Warning(Origin, Box<Warning>),
     /// An input could not be read.
     Trouble(String),

@@ -78,8 +78,8 @@ impl<'a> Parsed<'a> {
     /// Shows each message to `take` until that returns false, and logs all that is no message in its place.
     #[inline(always)]
     pub fn for_each_message<L: Log>(&self, log: &mut L, mut take: impl FnMut(&mut L, &'a Item, Value) -> bool) {
-        if self.job.chunk.starts_input && self.settings.edits_files() {
-            log.note(Event::Began(self.job.source.clone()));
+        if self.job.chunk.starts_input && self.settings.edits(self.job.source.format) {
+            log.note(super::editing::began(*self));
         }
         for warning in &self.decoded.warnings {
             let origin = Origin { source: self.job.source.clone(), line: self.line(warning.line), ..Origin::default() };

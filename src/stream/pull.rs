@@ -190,7 +190,7 @@ impl Puller {
         let edited = self.packer.edits(source).then(|| take_field(&mut record));
         let end = self.outcome.records.start_of(self.position);
         self.values = end - record.len()..end;
-        let slot = edited.map(|text| Slot::of_text(source.format, text, offset, packed::unpack(&mut record)));
+        let slot = edited.map(|text| Slot::of_text(source, text, offset, packed::unpack(&mut record)));
         Some(PulledMessage { origin, starts_input, text, slot })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::editing::large;
 use super::notice::Strategy;
 use super::settings::{InputFormat, Settings};
 use super::source::Input;
@@ -127,8 +128,11 @@ pub fn fold_of_document(stages: &[Stage], bulk: &Bulk, settings: &Settings) -> O
 
 /// See [`crate::format::ChooseBulk`].
 pub fn choose_bulk(stages: &[Stage], seen: Option<Bulk>, settings: &Settings) -> Option<Bulk> {
+    if settings.edits_files() {
+        return seen.filter(|bulk| large::reach(stages, bulk, settings).is_some());
+    }
     let holds_one_document = settings.encoding.as_ref().is_some_and(|encoding| encoding.holds_one_document());
-    let iterated = iterated_bulk(stages).filter(|_| !holds_one_document && !settings.edits_files());
+    let iterated = iterated_bulk(stages).filter(|_| !holds_one_document);
     let seen = match (seen, iterated) {
         (Some(seen), None) => seen,
         (Some(seen), Some(iterated)) if seen.is_object && seen.keys == iterated.keys => seen,

@@ -28,7 +28,7 @@ pub struct MessageWork<'a> {
     shared: &'a Shared,
     runtime: Rc<Runtime>,
     pub chain: Chain<'a>,
-    edits: Option<Edits>,
+    pub edits: Option<Edits>,
     /// The bulk of the last large document, and the steps of its fold if it has one.
     bulk: Option<Arc<Bulk>>,
     stepper: Option<Stepper>,
@@ -58,6 +58,9 @@ impl Work for Worker<'_> {
         self.parser.parse(&mut self.job, &shared.settings, |parsed| {
             work.runtime.source_name.replace(parsed.job.source.name.as_str().into());
             if let ChunkKind::Fragment(fragment) = &parsed.job.chunk.kind {
+                if let Some(edits) = work.edits.as_ref().filter(|_| shared.settings.edits_files()) {
+                    return edits.fragment(shared, parsed, fragment, &mut work.chain, outcome);
+                }
                 return work.fragment(parsed, fragment, shared.transaction(Turn::Never, outcome));
             }
             let turn = ticket.map_or(Turn::Never, |ticket| Turn::Of(shared.ordered.clone(), ticket));

@@ -106,16 +106,26 @@ fn headers(toml: &str) -> usize {
     toml.lines().filter(|line| line.trim_start().starts_with("[[")).count()
 }
 
-fn holds(format: &'static dyn Format, write: fn(&mut Layout), edit: fn(&mut Rng, &mut Value) -> Option<Vec<Value>>) {
+fn holds(
+    format: &'static dyn Format,
+    rounds: u64,
+    write: fn(&mut Layout),
+    edit: fn(&mut Rng, &mut Value) -> Option<Vec<Value>>,
+) {
     let options = Options { anchors: Anchors::Detach, is_forced: true, ..Options::default() };
     let mut editor = Editor::new(options, &Reading::default());
-    for (seed, mut random) in seeded(300) {
+    for (seed, mut random) in seeded(rounds) {
         let mut layout = Layout::new(&mut random);
         write(&mut layout);
         let Layout { mut text, comments, .. } = layout;
         text.truncate(if seed % 5 == 0 { text.trim_end().len() } else { text.len() });
         text = if seed % 4 == 0 { text.replace('\n', "\r\n") } else { text };
-        let original = Original { format, text: text.as_bytes().into(), message: read(format, text.as_bytes()) };
+        let original = Original {
+            format,
+            text: text.as_bytes().into(),
+            message: read(format, text.as_bytes()),
+            ..Original::default()
+        };
         let mut stored = |result: &Value| {
             let stored = editor.stored(&original, Placement::Own, Some(&original), result);
             let stored = stored.unwrap_or_else(|error| panic!("seed {seed}: {}\n{text}\n{result}", error.text(false)));
@@ -156,17 +166,34 @@ fn yaml_reads_back_with_its_comments() {
         let is_mapping = layout.random.u8(..4) > 0;
         layout.yaml(3, 0, is_mapping, false);
     };
-    holds(format::YAML, write, edit_tree);
+    holds(format::YAML, 300, write, edit_tree);
+}
+
+/// Most of such a document is set aside while the rest is patched.
+#[test]
+fn large_yaml_reads_back_with_its_comments() {
+    let write = |layout: &mut Layout| {
+        layout.has_anchors = layout.random.u8(..4) == 0;
+        while layout.text.len() < 20_000 {
+            layout.yaml(3, 0, true, false);
+        }
+    };
+    holds(format::YAML, 12, write, edit_tree);
+}
+
+#[test]
+fn jsonc_reads_back_with_its_comments() {
+    holds(format::JSONC, 300, |layout| layout.json(3, Some("//")), edit_tree);
 }
 
 #[test]
 fn toml_reads_back_with_its_comments() {
-    holds(format::TOML, |layout| layout.toml(3, "", true), edit_tree);
+    holds(format::TOML, 300, |layout| layout.toml(3, "", true), edit_tree);
 }
 
 #[test]
 fn json_reads_back() {
-    holds(format::JSON, |layout| layout.json(3, None), edit_tree);
+    holds(format::JSON, 300, |layout| layout.json(3, None), edit_tree);
 }
 
 #[test]
@@ -175,5 +202,5 @@ fn xml_reads_back() {
         layout.text += "<?xml version='1.0'?>\n<!-- licence -->\n";
         layout.xml(3);
     };
-    holds(format::XML, write, edit_xml);
+    holds(format::XML, 300, write, edit_xml);
 }

@@ -9,6 +9,7 @@ pub struct Layout<'a> {
     pub random: &'a mut Rng,
     pub text: String,
     pub comments: Vec<(String, Vec<Value>)>,
+    pub has_anchors: bool,
     path: Vec<Value>,
     names: usize,
     /// The names of finished YAML anchors, and whether each is a mapping.
@@ -17,7 +18,15 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(random: &'a mut Rng) -> Layout<'a> {
-        Layout { random, text: String::new(), comments: Vec::new(), path: Vec::new(), names: 0, anchors: Vec::new() }
+        Layout {
+            random,
+            text: String::new(),
+            comments: Vec::new(),
+            has_anchors: true,
+            path: Vec::new(),
+            names: 0,
+            anchors: Vec::new(),
+        }
     }
 
     fn one_in(&mut self, count: u8) -> bool {
@@ -178,7 +187,7 @@ impl<'a> Layout<'a> {
             self.text += &format!(" *{}", self.anchors[self.random.usize(..self.anchors.len())].0);
             return self.end_line("#");
         }
-        let anchor = self.one_in(8).then(|| self.name());
+        let anchor = (self.has_anchors && self.one_in(8)).then(|| self.name());
         self.text.extend(anchor.iter().map(|anchor| format!(" &{anchor}")));
         let is_block = choice > 6 && depth > 0;
         match choice {

@@ -16,7 +16,12 @@ pub type Update = (usize, Vec<Value>);
 /// `target` was taken before the suite was read, so that a change made since then is noticed.
 pub fn apply(suite: &Path, target: &Target, updates: Vec<Update>) -> Result<()> {
     let file = DefinitionFile::open_with_data(suite, Some("input")).map_err(|finding| anyhow!(finding.message))?;
-    let original = Original { format: file.format, text: file.text.as_bytes().into(), message: file.root().value };
+    let original = Original {
+        format: file.format,
+        text: file.text.as_bytes().into(),
+        message: file.root().value,
+        ..Original::default()
+    };
     let (mut updated, list) = (original.message.clone(), original.message.get("cases").map(|_| Value::from("cases")));
     let edit = || {
         for (position, results) in updates {

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod block;
+mod excerpt;
 mod flow;
 mod plain;
 mod style;
@@ -15,6 +16,7 @@ use super::draft::Draft;
 use crate::format::yaml::write::Layout;
 use crate::value::{Kind, Object, Result, Value};
 use anchors::{References, own_members, supply};
+pub use excerpt::Excerpt;
 use style::tag_of;
 use tree::{Entry, Form, Node};
 
@@ -28,6 +30,10 @@ pub fn patch(source: &str, old: &Value, new: &Value, anchors: Anchors, has_block
     let mut patcher = Patcher { source, references, bound: HashMap::default(), layout, block_ends: Vec::new() };
     patcher.document(&mut draft, &root, old, &new)?;
     Ok((block::fenced(draft.text, &patcher.block_ends), new))
+}
+
+pub fn has_anchors(source: &str) -> bool {
+    source.contains('&') && tree::parse(source).is_none_or(|root| root.has_references)
 }
 
 struct Patcher<'a> {

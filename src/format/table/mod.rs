@@ -6,7 +6,7 @@
 mod aligned;
 mod flatten;
 mod joiner;
-mod record;
+pub mod record;
 
 use super::interface::{Decoding, Format, Joiner};
 use super::options::FormatOptions;

@@ -9,6 +9,7 @@ mod fold;
 mod hoist;
 mod path;
 mod pulled;
+mod reach;
 mod split;
 
 pub use compared::watch_comparisons;
@@ -19,4 +20,5 @@ pub use fold::{Combiner, Fold, Keep, Runs, Total};
 pub use hoist::hoisted;
 pub use path::{Path, Segment};
 pub use pulled::Pulled;
+pub use reach::{Reach, reach};
 pub use split::{Elements, Wish, split};

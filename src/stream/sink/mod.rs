@@ -17,7 +17,7 @@ use super::outcome::{Event, Outcome, Rejection};
 use super::records::{Mark, Records};
 use super::settings::Settings;
 use super::spool::temporary_file_trouble;
-use crate::format::{Encoding, JoinError, WarningFilter};
+use crate::format::{JoinError, WarningFilter};
 use crate::stage::Counts;
 
 pub struct Sink {
@@ -48,7 +48,7 @@ impl Sink {
     ) -> Sink {
         let mut sink = Sink {
             settings: settings.clone(),
-            output: Output::new(output, settings.encoding.as_ref().and_then(Encoding::joiner)),
+            output: Output::new(output, settings.joiner()),
             reporter: Some(reporter),
             rejects: None,
             rewrite: Rewrite::new(settings),
@@ -190,11 +190,8 @@ impl Sink {
                 self.totals.passed += 1;
                 self.settings.clone().encoding.iter().for_each(|_| self.output.text(&text));
             }
-            Event::Began(source) => {
-                self.store();
-                self.rewrite.iter_mut().for_each(|rewrite| rewrite.begin(&source));
-            }
-            Event::Removed(range) => self.edit(|rewrite| rewrite.splice(range, b"")),
+            Event::Began(source, start) => self.begin(&source, &start),
+            Event::Spliced(range, text) => self.edit(|rewrite| rewrite.splice(range, &text)),
             Event::Dropped(origin) => self.notify(Notice::Dropped(&origin)),
             Event::Warning(origin, warning) if self.warnings.is_news(&warning) => {
                 self.notify(Notice::Warning(&origin, &warning))
@@ -216,7 +213,7 @@ impl Sink {
                 self.stop();
             }
             Event::Cancelled => self.stop(),
-            Event::Counted(_) | Event::Gathered(_) | Event::Warning(..) | Event::Trouble(_) => {}
+            Event::Counted(_) | Event::Gathered(_) | Event::Piece(_) | Event::Warning(..) | Event::Trouble(_) => {}
         }
     }
 

@@ -1,10 +1,12 @@
 //! The files of `-i` and `--diff`, one after another. Work says only which ranges give way to what. The rest is
 //! read again and copied, so what lies between messages keeps its bytes, and memory stays flat.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Range;
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use encoding_rs::Encoding;
@@ -12,16 +14,19 @@ use foldhash::HashMap;
 use similar::TextDiff;
 
 use super::Sink;
+use crate::edit::csv::{self, Table};
 use crate::edit::{Recoder, Replacement, Target};
 use crate::stream::editing::Destination;
 use crate::stream::notice::{Notice, Source};
 use crate::stream::outcome::Event;
-use crate::stream::records::{take_field, take_number};
+use crate::stream::records::{Mark, Records, take_field, take_number};
 use crate::stream::settings::Settings;
 use crate::stream::source::reread;
 
 /// The two ends of a range, and the length of its new text.
 const SPLICE_HEAD: usize = 24;
+/// A sync mostly waits for the disk, which takes many at once as quickly as one.
+const MOST_STORING: usize = 16;
 /// After this long, a diff is still right but may no longer be the shortest.
 const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -35,6 +40,9 @@ pub struct Rewrite {
     copy: Option<Copy>,
     /// A long splice comes in pieces.
     pending: Vec<u8>,
+    table: Option<Table>,
+    /// Files that are being synced, each with its name.
+    storing: VecDeque<(String, JoinHandle<io::Result<()>>)>,
 }
 
 struct Copy {
@@ -58,8 +66,22 @@ impl Sink {
         }
     }
 
-    /// All the messages of the current file have come.
-    pub(super) fn store(&mut self) {
+    pub(super) fn begin(&mut self, source: &Arc<Source>, start: &[u8]) {
+        self.store(MOST_STORING);
+        if let Some(rewrite) = &mut self.rewrite {
+            rewrite.current = rewrite.targets.contains_key(&source.name).then(|| source.clone());
+            let options = self.settings.reading.options;
+            rewrite.table = csv::is_csv(source.format).then(|| Table::new(source.format, options, start)).flatten();
+        } else if csv::is_csv(source.format) {
+            let mut head = Records::default();
+            head.push(&[&[csv::HEAD], start].concat(), Mark::Unfinished);
+            let written = self.output.results(&head, 0..1);
+            self.check_output(written);
+        }
+    }
+
+    /// All the messages of the current file have come. At most `most` files are left to be stored meanwhile.
+    fn store(&mut self, most: usize) {
         match self.rewrite.as_mut().filter(|_| !self.settings.is_cancelled()).map(Rewrite::finish) {
             Some(Ok(Some(diff))) => {
                 self.totals.has_diff = true;
@@ -68,12 +90,23 @@ impl Sink {
             Some(Err(trouble)) => self.event(Event::Trouble(trouble)),
             Some(Ok(None)) | None => {}
         }
+        while let Some(rewrite) = self.rewrite.as_mut().filter(|rewrite| rewrite.storing.len() > most)
+            && let Some((name, storing)) = rewrite.storing.pop_front()
+        {
+            if let Ok(Err(error)) = storing.join() {
+                self.totals.had_trouble = true;
+                self.notify(Notice::Trouble(&trouble(&name, &error)));
+            }
+        }
     }
 
     pub(super) fn finish_editing(&mut self) {
-        self.store();
-        let unfinished =
-            self.rewrite.take().filter(|rewrite| rewrite.copy.is_some()).and_then(|rewrite| rewrite.current);
+        self.store(0);
+        let unfinished = self
+            .rewrite
+            .take()
+            .filter(|rewrite| rewrite.copy.is_some() || rewrite.table.is_some())
+            .and_then(|rewrite| rewrite.current);
         if let Some(source) = unfinished.filter(|_| self.totals.halt_status.is_some()) {
             self.totals.had_trouble = true;
             self.notify(Notice::Trouble(&format!("the program halted, so {} is left as it was", source.name)));
@@ -84,18 +117,22 @@ impl Sink {
 impl Rewrite {
     pub fn new(settings: &Arc<Settings>) -> Option<Rewrite> {
         let Destination::Files { ref targets, is_dry } = settings.editing.as_ref()?.destination else { return None };
-        let (current, copy, pending) = Default::default();
-        Some(Rewrite { settings: settings.clone(), targets: targets.clone(), is_dry, current, copy, pending })
-    }
-
-    /// The file before must have been [stored](Sink::store).
-    pub fn begin(&mut self, source: &Arc<Source>) {
-        self.current = self.targets.contains_key(&source.name).then(|| source.clone());
+        let (current, copy, pending, table, storing) = Default::default();
+        Some(Rewrite {
+            settings: settings.clone(),
+            targets: targets.clone(),
+            is_dry,
+            current,
+            copy,
+            pending,
+            table,
+            storing,
+        })
     }
 
     /// Leaves the current file as it is.
     pub fn abandon(&mut self) {
-        (self.current, self.copy) = (None, None);
+        (self.current, self.copy, self.table) = (None, None, None);
         self.pending.clear();
     }
 
@@ -114,12 +151,19 @@ impl Rewrite {
     }
 
     pub fn splice(&mut self, range: Range<u64>, text: &[u8]) -> Result<(), Trouble> {
-        let Some(source) = &self.current else { return Ok(()) };
-        let spliced = match &mut self.copy {
-            Some(copy) => copy.splice(range, text),
-            None => self.open(source).and_then(|copy| self.copy.insert(copy).splice(range, text)),
+        let spliced = match &mut self.table {
+            Some(table) => table.hold(range, text),
+            None => self.write(range, text),
         };
         spliced.map_err(|error| self.trouble(error))
+    }
+
+    fn write(&mut self, range: Range<u64>, text: &[u8]) -> io::Result<()> {
+        let Some(source) = &self.current else { return Ok(()) };
+        match &mut self.copy {
+            Some(copy) => copy.splice(range, text),
+            None => self.open(source).and_then(|copy| self.copy.insert(copy).splice(range, text)),
+        }
     }
 
     fn open(&self, source: &Source) -> io::Result<Copy> {
@@ -136,14 +180,23 @@ impl Rewrite {
     fn trouble(&mut self, error: io::Error) -> Trouble {
         let name = self.current.take().map(|source| source.name.clone()).unwrap_or_default();
         self.abandon();
-        format!("cannot edit {name}, which is left as it was: {error}")
+        trouble(&name, &error)
     }
 
     /// Stores the current file. Under `--diff` it gives the diff instead, if there is one.
     fn finish(&mut self) -> Result<Option<String>, Trouble> {
+        if let Some(table) = self.table.take() {
+            table.replay(|range, text| self.write(range, text)).map_err(|error| self.trouble(error))?;
+        }
         let Some((source, mut copy)) = self.current.clone().zip(self.copy.take()) else { return Ok(None) };
         let finished = io::copy(&mut copy.original, copy.content.writer()).and_then(|_| match copy.content {
-            Content::File(file) => file.finish()?.store(&self.targets[&source.name]).map(|()| None),
+            Content::File(file) => {
+                let (file, targets, name) = (file.finish()?, self.targets.clone(), source.name.clone());
+                let storing =
+                    thread::Builder::new().stack_size(256 << 10).spawn(move || file.store(&targets[&name]))?;
+                self.storing.push_back((source.name.clone(), storing));
+                Ok(None)
+            }
             Content::Memory(new) => self.diff(&source, &new),
         });
         finished.map_err(|error| self.trouble(error))
@@ -158,6 +211,10 @@ impl Rewrite {
         let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old, &new);
         Ok((old != new).then(|| diff.unified_diff().header(&source.name, &source.name).to_string()))
     }
+}
+
+fn trouble(name: &str, error: &io::Error) -> Trouble {
+    format!("cannot edit {name}, which is left as it was: {error}")
 }
 
 /// With the file's byte order mark.

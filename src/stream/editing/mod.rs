@@ -1,23 +1,26 @@
 //! Results as edits of their messages: kept text for `--to`, and splices into the files for `-i` and `--diff`.
 
+pub mod large;
+mod sequence;
+
 use std::cell::RefCell;
-use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::chain::Chain;
-use super::outcome::Event;
-use super::parse::{Log, Parsed};
-use super::records::{Mark, put_field, put_number};
-use super::settings::Settings;
-use super::transaction::Transaction;
-use crate::edit::{self, Editor, Original, Placement, Target, traced_document};
-use crate::format::{self, Format, Item};
+use crate::edit::{self, Editor, Original, Placement, Target, csv};
+use crate::format::{self, Format, Item, Joiner};
 use crate::program::Flow;
 use crate::stage::Stage;
-use crate::value::{Document, Error, Value};
+use crate::stream::chain::Chain;
+use crate::stream::notice::Source;
+use crate::stream::outcome::Event;
+use crate::stream::parse::{Log, Parsed};
+use crate::stream::records::{Mark, put_field, put_number};
+use crate::stream::settings::Settings;
+use crate::stream::transaction::Transaction;
+use crate::value::Value;
+pub use sequence::SequenceEdits;
 
 #[derive(Clone)]
 pub struct Editing {
@@ -41,9 +44,21 @@ impl Settings {
         }
     }
 
+    pub(super) fn joiner(&self) -> Option<Box<dyn Joiner>> {
+        match self.encoding? {
+            rows if csv::is_csv(rows.format) && self.edits(rows.format) => Some(Box::new(csv::Printed::new(rows))),
+            encoding => encoding.joiner(),
+        }
+    }
+
     pub(super) fn edits_files(&self) -> bool {
         matches!(self.editing, Some(Editing { destination: Destination::Files { .. }, .. }))
     }
+}
+
+pub fn began(parsed: Parsed) -> Event {
+    let start = csv::is_csv(parsed.job.source.format).then(|| parsed.decoded.source(&parsed.job.chunk));
+    Event::Began(parsed.job.source.clone(), start.unwrap_or_default().into())
 }
 
 /// A message, and the place in its input that results can take.
@@ -57,21 +72,28 @@ pub struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     pub fn new(parsed: Parsed<'a>, item: &Item, message: Value) -> Slot<'a> {
-        let (format, source) = (parsed.job.source.format, parsed.decoded.source(&parsed.job.chunk));
-        let (original, items) = (Original::new(format, source, item.range.clone(), message), &parsed.decoded.items);
+        let (text, items) = (parsed.decoded.source(&parsed.job.chunk), &parsed.decoded.items);
+        let range = Original::extent(parsed.job.source.format, text, item.range.clone());
         let position = items.element_offset(item).unwrap_or_default();
-        let next = items.get(position + 1).map_or(source.len(), |next| next.range.start);
-        let before = &source[..if position == 0 { item.range.start } else { 0 }];
-        let after = source.get(item.range.start + original.text.len()..next).unwrap_or_default();
-        Slot { original, offset: parsed.byte(item.range.start), margins: [before, after] }
+        let next = items.get(position + 1).map_or(text.len(), |next| next.range.start);
+        let before = &text[..if position == 0 { range.start } else { 0 }];
+        let margins = [before, text.get(range.end..next).unwrap_or_default()];
+        Slot { margins, ..Slot::of_text(&parsed.job.source, &text[range], parsed.byte(item.range.start), message) }
     }
 
-    pub fn of_text(format: &'static dyn Format, text: &'a [u8], offset: u64, message: Value) -> Slot<'a> {
-        Slot { original: Original { format, text: text.into(), message }, offset, margins: [&[], &[]] }
+    pub fn of_text(source: &'a Source, text: &'a [u8], offset: u64, message: Value) -> Slot<'a> {
+        let (format, characters, layout) = (source.format, source.characters, source.layout.as_deref().map(Into::into));
+        Slot {
+            original: Original { format, characters, layout, text: text.into(), message },
+            offset,
+            margins: [&[], &[]],
+        }
     }
 
-    fn range(&self) -> Range<u64> {
-        self.offset..self.offset + self.original.text.len() as u64
+    fn take_in_margins(&mut self) {
+        let [before, after] = std::mem::take(&mut self.margins);
+        self.original.text = [before, &self.original.text, after].concat().into();
+        self.offset -= before.len() as u64;
     }
 }
 
@@ -97,7 +119,10 @@ impl Edits {
         chain: &Chain,
         transaction: &mut Transaction,
     ) -> Flow {
-        let (slot, mut is_first) = (Slot::new(parsed, item, message.clone()), true);
+        let (mut slot, mut is_first) = (Slot::new(parsed, item, message.clone()), true);
+        if self.is_in_files && self.editor.borrow().scrubs(slot.original.format) {
+            slot.take_in_margins();
+        }
         chain.runner.run(&mut message, &mut |result| {
             self.push(&slot, std::mem::take(&mut is_first), chain, result, transaction)
         })?;
@@ -126,6 +151,7 @@ impl Edits {
         let Some(text) = text else { return chain.push(result, transaction) };
         let text = match slot.margins {
             [[], []] => text,
+            _ if csv::is_csv(format) => text,
             [before, after] => [before, &text, after].concat().into(),
         };
         // After a document, directives need its end to be marked.
@@ -147,7 +173,7 @@ impl Edits {
         transaction: &mut Transaction,
     ) -> Flow {
         let text = self.editor.borrow_mut().stored(&slot.original, placement, source, result)?;
-        let Range { start, end } = slot.range();
+        let (start, end) = (slot.offset, slot.offset + slot.original.replaceable() as u64);
         transaction.push(|record| {
             if placement == Placement::After || text != slot.original.text {
                 put_number(if placement == Placement::After { end } else { start } as usize, record);
@@ -161,7 +187,7 @@ impl Edits {
     /// For a message that gave no result.
     fn remove(&self, slot: &Slot, transaction: &mut Transaction) {
         if self.is_in_files {
-            transaction.note(Event::Removed(slot.offset..slot.offset + slot.original.removable() as u64));
+            transaction.note(Event::Spliced(slot.offset..slot.offset + slot.original.removable() as u64, Vec::new()));
         }
     }
 }
@@ -173,60 +199,4 @@ pub fn takes_several(stage: &Stage) -> bool {
 
 fn mark_of(result: &Value) -> Mark {
     if result.is_truthy() { Mark::Truthy } else { Mark::Falsy }
-}
-
-/// The same for a run in sequence. Where the stages take several messages together, the results fill their slots in
-/// turn, each with the text of the message that it comes from.
-pub struct SequenceEdits {
-    edits: Edits,
-    is_grouped: bool,
-    slots: Vec<Slot<'static>>,
-    by_document: HashMap<*const Document, usize>,
-    results: usize,
-}
-
-impl SequenceEdits {
-    pub fn new(settings: &Settings, stages: &[Stage]) -> Option<SequenceEdits> {
-        let is_grouped = settings.null_input || stages.iter().any(takes_several);
-        let edits = Edits::new(settings).filter(|edits| edits.is_in_files || !is_grouped)?;
-        Some(SequenceEdits { edits, is_grouped, slots: Vec::new(), by_document: HashMap::default(), results: 0 })
-    }
-
-    pub fn add(&mut self, slot: Slot) {
-        if let Value::Span(_, _, document) = &slot.original.message {
-            self.by_document.insert(Rc::as_ptr(document), self.slots.len());
-        }
-        self.slots.push(Slot { original: slot.original.into_owned(), offset: slot.offset, margins: [&[], &[]] });
-    }
-
-    pub fn push(&mut self, chain: &Chain, result: &mut Value, transaction: &mut Transaction) -> Flow {
-        let Some(slot) = self.slots.get(self.results).or(self.slots.last()) else {
-            return match self.edits.is_in_files {
-                true => Err(Error::new("the file has no message whose place the result could take").into()),
-                false => chain.push(result, transaction),
-            };
-        };
-        self.results += 1;
-        if !self.is_grouped {
-            return self.edits.push(slot, self.results == 1, chain, result, transaction);
-        }
-        let source = traced_document(result).and_then(|document| self.by_document.get(&document).copied());
-        let placement = match source {
-            _ if self.results > self.slots.len() => Placement::After,
-            Some(source) if source + 1 == self.results => Placement::Own,
-            _ => Placement::Instead,
-        };
-        self.edits.splice(slot, placement, source.map(|source| &self.slots[source].original), result, transaction)
-    }
-
-    /// Removes the messages whose places no result took, if no more results can come.
-    pub fn settle(&mut self, is_at_end: bool, transaction: &mut Transaction) {
-        if is_at_end || !self.is_grouped {
-            self.slots
-                .drain(..)
-                .skip(std::mem::take(&mut self.results))
-                .for_each(|slot| self.edits.remove(&slot, transaction));
-            self.by_document.clear();
-        }
-    }
 }

@@ -1,23 +1,26 @@
 //! Patching XML in the shape `{t, a, c}`. White space is part of the value there, so nothing is laid out here
 //! but attributes.
 
+pub mod names;
+
 use std::ops::Range;
 
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::compare::{Action, element_changes, elements, is_same, member_changes, members};
-use super::draft::{Draft, afresh};
+use crate::edit::compare::{Action, element_changes, elements, is_same, member_changes, members};
+use crate::edit::draft::{Draft, afresh};
+use crate::edit::slip;
 use crate::format::XML;
 use crate::value::{Kind, Result, Value, descend};
 
 pub fn patch(source: &str, old: &Value, new: &Value) -> Result<String> {
-    let tree = Tree::parse(source).ok_or_else(super::slip)?;
+    let tree = Tree::parse(source).ok_or_else(slip)?;
     let (mut draft, root) = (Draft::new(source), &tree.nodes[0]);
     draft.copy(0..root.range.start);
     match new.get("t") {
         Some(_) => tree.node(&mut draft, root, old, new)?,
-        None => return Err(super::slip()),
+        None => return Err(slip()),
     }
     draft.copy(root.range.end..source.len());
     Ok(draft.text)
@@ -155,7 +158,7 @@ impl<'a> Tree<'a> {
     ) -> Result<()> {
         let (source, attributes, old_name) = (self.source, self.attributes(element), self.name(element));
         draft.text.extend(["<", name]);
-        for change in member_changes(old.get(..attributes.len()).ok_or_else(super::slip)?, new) {
+        for change in member_changes(old.get(..attributes.len()).ok_or_else(slip)?, new) {
             let own = change.origin().map(|origin| &attributes[origin]);
             let model = own.or(attributes.last());
             match (change.action, own) {
@@ -193,12 +196,7 @@ impl<'a> Tree<'a> {
 /// What the writer makes of `element`, less its first `before` and its last `after` bytes.
 fn excerpt(element: Value, before: &str, after: &str) -> Result<String> {
     let text = afresh(XML, |writer| XML.encode(&element, writer))?;
-    Ok(text
-        .trim_ascii_end()
-        .strip_prefix(before)
-        .and_then(|text| text.strip_suffix(after))
-        .ok_or_else(super::slip)?
-        .into())
+    Ok(text.trim_ascii_end().strip_prefix(before).and_then(|text| text.strip_suffix(after)).ok_or_else(slip)?.into())
 }
 
 /// A child of an element, written afresh.
