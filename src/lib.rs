@@ -8,11 +8,13 @@
 //! - [`edit`]: a result as a patch to the text of its message
 //! - [`stage`]: the four modes, scoping and schemas
 //! - [`stream`]: inputs, workers, ordered output and rejects
+//! - [`describe`]: the paths, types and values in some data
 //! - [`definition`]: pipeline files, and the systems that jstage emulates
-//! - [`cli`]: arguments, diagnostics, `check` and `test`
+//! - [`cli`]: arguments, diagnostics, `check`, `test` and `explore`
 
 pub mod cli;
 pub mod definition;
+pub mod describe;
 pub mod edit;
 pub mod format;
 pub mod program;

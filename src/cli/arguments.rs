@@ -9,7 +9,9 @@ use clap::ArgAction::Append;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
+use super::describe::DescribeArguments;
 use super::editing::EditOptions;
+use super::explore::ExploreArguments;
 use super::format_options::FormatArguments;
 use crate::definition::Target;
 use crate::format::{FORMATS, Format, OnMalformed, Reading};
@@ -92,6 +94,20 @@ Examples:
   jstage test suite.yaml
   jstage test --junit report.xml tests/*.yaml")]
     Test(TestArguments),
+    /// Show the paths in some data, with their types and values
+    #[command(after_help = "\
+Examples:
+  jstage describe readings.ndjson
+  kubectl get pods -o json | jstage describe
+  jstage describe --json-schema orders.csv > orders.schema.json")]
+    Describe(DescribeArguments),
+    /// Write a program while watching its results, and print the finished command
+    #[command(after_help = "\
+Examples:
+  jstage explore readings.ndjson
+  jstage explore --mode filter '.payload.temperature > 30' readings.ndjson
+  kubectl get pods -o json | jstage explore")]
+    Explore(ExploreArguments),
     /// Print a completion script for a shell
     #[command(after_help = "\
 Examples:
@@ -457,7 +473,7 @@ fn name_and_file(text: &str) -> Result<(String, String), &'static str> {
 }
 
 /// For enums of the layers below, which know nothing of clap.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices = Vec::from_iter(choices);
@@ -479,7 +495,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
-fn size(text: &str) -> Result<usize, &'static str> {
+pub fn size(text: &str) -> Result<usize, &'static str> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = match unit.to_lowercase().trim_end_matches('b') {
         "" => 1.0,

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::ColorChoice;
 
-use super::hints::Hint;
+use super::hints::{Hint, reworded};
 use crate::definition::{Finding, Severity};
 use crate::format::table::is_dangerous;
 use crate::program::syntax::Span;
@@ -64,7 +64,7 @@ impl Console {
     }
 
     pub fn hint(&self, hint: &Hint) {
-        let footers = Vec::from_iter(hint.help.iter().map(|help| (Level::HELP, help.clone())));
+        let footers = Vec::from_iter(hint.lines().skip(1).map(|help| (Level::HELP, help)));
         self.print(&self.render(Diagnostic {
             level: Level::WARNING,
             title: hint.text.clone(),
@@ -73,7 +73,10 @@ impl Console {
         }));
     }
 
-    pub fn render_finding(&self, Finding { severity, message, help, location, stage, snippet }: &Finding) -> String {
+    pub fn render_finding(&self, finding: &Finding) -> String {
+        let Some(Finding { severity, message, help, location, stage, snippet }) = &reworded(finding) else {
+            return String::new();
+        };
         let place = location
             .iter()
             .map(|location| format!("{location}: "))

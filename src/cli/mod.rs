@@ -1,11 +1,15 @@
 //! The command line: arguments in, diagnostics and a status out.
 
 mod arguments;
+mod causes;
 mod check;
 mod console;
+mod describe;
 mod editing;
+pub mod explore;
 mod format_options;
 mod hints;
+mod input_options;
 mod job;
 mod jq;
 mod manual;
@@ -44,6 +48,8 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 
 fn execute(command: Command) -> anyhow::Result<Status> {
     match command {
+        Command::Describe(arguments) => describe::describe(arguments),
+        Command::Explore(arguments) => explore::explore(arguments),
         Command::Check(arguments) => check::check(arguments),
         Command::Test(arguments) => suite::test(arguments),
         Command::Completions { shell } => print(&manual::completions(shell)),

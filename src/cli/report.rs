@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 use annotate_snippets::Level;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::causes::{Causes, SHOWN_PER_CAUSE};
 use super::console::{Console, Diagnostic, harmless, harmless_lines};
-use super::hints::Hints;
+use super::hints::{Hint, Hints};
 use crate::definition::Pipeline;
 use crate::program::syntax::Span;
+use crate::stage::Segment;
 use crate::stream::{Failure, Notice, Origin, Reporter};
 
-/// After this many, failures are reported at most once per interval.
-const FREE_REPORTS: u64 = 20;
+/// Failures of causes that there is no room to count are shown at most this often.
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 /// A run that is over sooner shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
@@ -26,8 +27,8 @@ pub struct Report {
     hints: Arc<Hints>,
     redacts: bool,
     quotes_data: bool,
-    reported: u64,
-    left_out: u64,
+    causes: Causes,
+    has_left_out: bool,
     last_report: Instant,
     /// The program is shown once for each place in it that fails.
     shown_sites: Vec<(usize, Span)>,
@@ -51,8 +52,8 @@ impl Report {
             hints,
             redacts,
             quotes_data,
-            reported: 0,
-            left_out: 0,
+            causes: Causes::default(),
+            has_left_out: false,
             last_report,
             shown_sites,
             progress: None,
@@ -72,16 +73,33 @@ impl Report {
         self.print(&self.console.render(Diagnostic { level, title, snippet: None, footers: Vec::new() }));
     }
 
-    fn count_left_out(&mut self) {
-        match std::mem::take(&mut self.left_out) {
-            0 => {}
-            count => self.say(Level::NOTE, format!("{count} more failed and are not shown; --rejects keeps them all")),
+    fn count(&mut self, failure: &Failure) -> Option<Hint> {
+        self.causes.add(failure, || title(failure, &self.pipeline, self.redacts), &self.hints)
+    }
+
+    /// Whatever scrolled away or was never shown is said again in short, with its hint.
+    fn sum_up(&self) {
+        for cause in &self.causes.known {
+            let footers = cause.hints.iter().flat_map(Hint::lines).map(|line| (Level::HELP, line)).collect();
+            let title = match cause.failures {
+                1 => format!("{} failed at {}", cause.messages, cause.title),
+                _ => format!("{} failed like {}", cause.messages, cause.title),
+            };
+            self.print(&self.console.render(Diagnostic { level: Level::NOTE, title, snippet: None, footers }));
+        }
+        if self.causes.others > 0 {
+            self.say(Level::NOTE, format!("{} failed for other causes", self.causes.others));
         }
     }
 
     fn failure(&mut self, failure: &Failure) {
-        self.count_left_out();
-        (self.reported, self.last_report) = (self.reported + 1, Instant::now());
+        let (hint, is_shown_in_full) =
+            (self.count(failure), self.causes.failures_like(failure) <= Some(SHOWN_PER_CAUSE));
+        self.last_report = Instant::now();
+        if !is_shown_in_full {
+            self.has_left_out = true;
+            return self.say(Level::NOTE, "an error that repeats is shown three times, and then counted".into());
+        }
         let stage = failure.stage.and_then(|position| self.pipeline.stages.get(position));
         let site = failure.stage.zip(failure.site.clone()).filter(|site| !self.shown_sites.contains(site));
         self.shown_sites.extend(site.clone());
@@ -93,16 +111,10 @@ impl Report {
             }
             _ => None,
         };
-        let mut footers = Vec::from_iter(
-            failure.subject.iter().filter(|_| self.quotes_data).map(|value| (Level::NOTE, format!("it met {value}"))),
-        );
-        footers.extend(
-            self.hints
-                .on_failure(failure)
-                .into_iter()
-                .flat_map(|hint| [hint.text].into_iter().chain(hint.help))
-                .map(|text| (Level::HELP, text)),
-        );
+        let element = element(failure).map(|path| format!("in {path}"));
+        let subject = failure.subject.iter().filter(|_| self.quotes_data).map(|value| format!("it met {value}"));
+        let mut footers = Vec::from_iter(element.into_iter().chain(subject).map(|note| (Level::NOTE, note)));
+        footers.extend(self.hints.not_yet_given(hint).iter().flat_map(Hint::lines).map(|line| (Level::HELP, line)));
         let title = title(failure, &self.pipeline, self.redacts);
         self.print(&self.console.render(Diagnostic { level: Level::ERROR, title, snippet, footers }));
     }
@@ -142,21 +154,35 @@ impl Report {
 
 /// The first line of a failure's report.
 pub fn title(failure: &Failure, pipeline: &Pipeline, redacts: bool) -> String {
+    title_at(&failure.origin, failure, pipeline, redacts)
+}
+
+pub fn title_at(origin: &Origin, failure: &Failure, pipeline: &Pipeline, redacts: bool) -> String {
     let stage = failure.stage.and_then(|position| pipeline.stages.get(position));
     let stage =
         stage.filter(|_| pipeline.names_stages).map(|stage| format!("stage `{}`: ", stage.name)).unwrap_or_default();
     let others = if failure.messages > 1 { format!(" and {} more", failure.messages - 1) } else { String::new() };
-    format!("{}{others}: {stage}{}", failure.origin, if redacts { &failure.redacted } else { &failure.text })
+    format!("{origin}{others}: {stage}{}", if redacts { &failure.redacted } else { &failure.text })
+}
+
+pub fn element(failure: &Failure) -> Option<String> {
+    (!failure.element.is_empty()).then(|| Segment::join(&failure.element))
 }
 
 impl Reporter for Report {
     fn wants(&mut self, notice: &Notice) -> bool {
         match notice {
-            Notice::Failed(failure)
-                if self.reported >= FREE_REPORTS && self.last_report.elapsed() < REPORT_INTERVAL =>
-            {
-                self.left_out += failure.messages;
-                false
+            Notice::Failed(failure) => {
+                // The one after the last that is shown says that the rest are not.
+                let is_wanted = match self.causes.failures_like(failure) {
+                    Some(earlier) => earlier < SHOWN_PER_CAUSE || (earlier == SHOWN_PER_CAUSE && !self.has_left_out),
+                    None => self.last_report.elapsed() >= REPORT_INTERVAL,
+                };
+                if !is_wanted {
+                    self.has_left_out = true;
+                    self.count(failure);
+                }
+                is_wanted
             }
             Notice::Progress(_) => self.progress.is_some_and(|(began, _)| began.elapsed() > PROGRESS_DELAY),
             _ => true,
@@ -185,6 +211,8 @@ impl Reporter for Report {
 impl Drop for Report {
     fn drop(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
-        self.count_left_out();
+        if self.has_left_out {
+            self.sum_up();
+        }
     }
 }

@@ -98,7 +98,7 @@ pub fn run(
     })
 }
 
-fn status(totals: &Totals, is_gate_failed: bool) -> Status {
+pub fn status(totals: &Totals, is_gate_failed: bool) -> Status {
     match totals.halt_status {
         Some(status) if status != 0 => Status::Halted(status),
         _ if totals.had_trouble => Status::Usage,
@@ -108,7 +108,7 @@ fn status(totals: &Totals, is_gate_failed: bool) -> Status {
     }
 }
 
-fn total_size(inputs: &[Input]) -> Option<u64> {
+pub fn total_size(inputs: &[Input]) -> Option<u64> {
     let size = |input: &Input| match input {
         Input::File(path) => path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()),
         _ => None,

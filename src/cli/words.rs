@@ -36,6 +36,7 @@ fn parse_command(words: &[OsString]) -> Result<Command, clap::Error> {
             (&mut mode.program_options, mode.program.as_deref().map(|program| program.to_string_lossy()))
         }
         Command::Run(run) => (&mut run.program_options, None),
+        Command::Explore(explore) => (&mut explore.program_options, None),
         Command::Check(check) => (&mut check.program_options, None),
         _ => return Ok(command),
     };

@@ -29,6 +29,7 @@ pub use dialect::Dialect;
 pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
 pub use memory::available_memory;
 pub use modules::read_text;
+pub use prelude::public_names;
 pub use runtime::{Host, Runtime, STACK_SIZE, Stores, with_stack};
 use syntax::{Problem, Source, Span};
 use term::{Node, Term};

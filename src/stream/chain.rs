@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::members::Members;
-use super::notice::{Failure, Origin};
+use super::notice::{Failure, Origin, Signature};
 use super::outcome::{Event, Rejection};
 use super::parse::Log;
 use super::records::Mark;
@@ -12,11 +12,12 @@ use super::settings::Settings;
 use super::transaction::Transaction;
 use crate::format::Encoding;
 use crate::program::{Code, Flow, Runtime, Write};
-use crate::stage::{Runner, Stage, sample};
+use crate::stage::{Runner, Segment, Stage, sample};
 use crate::value::{Cause, Error, Value, print};
 
-/// Hints need only the first few failures.
-const SAMPLES: u8 = 3;
+/// Hints need only the first few failures of the first few causes.
+const SAMPLES_PER_CAUSE: usize = 3;
+const MOST_SAMPLES: usize = 60;
 
 pub struct Chain<'a> {
     pub stages: &'a [Stage],
@@ -27,7 +28,8 @@ pub struct Chain<'a> {
     /// Set if the last stage writes its JSON itself.
     write_text: Option<Write>,
     holds_one_document: bool,
-    samples_left: u8,
+    /// The cause of each failure that has been given a sample.
+    sampled: Vec<Signature>,
 }
 
 impl<'a> Chain<'a> {
@@ -47,7 +49,7 @@ impl<'a> Chain<'a> {
             && stages.last().is_some_and(|stage| !stage.has_effects());
         let write_text = may_write_text.then(|| runner.write_text()).flatten();
         let holds_one_document = settings.encoding.as_ref().is_some_and(Encoding::holds_one_document);
-        Chain { stages, first_stage, settings, runner, write_text, holds_one_document, samples_left: SAMPLES }
+        Chain { stages, first_stage, settings, runner, write_text, holds_one_document, sampled: Vec::new() }
     }
 
     /// Runs what is left of the first stage's program, when a part of it has run elsewhere.
@@ -85,19 +87,28 @@ impl<'a> Chain<'a> {
             _ => {}
         }
         let position = self.runner.blame();
-        let message =
-            message.filter(|_| error.is_catchable() && self.samples_left > 0).inspect(|_| self.samples_left -= 1);
-        let failure = Failure {
+        let segment = |key: &Value| {
+            key.as_str().map_or_else(|| Segment::Index(key.as_count() as i64), |name| Segment::Key(name.into()))
+        };
+        let element = message.and_then(|message| message.unobserved(|| error.element_in(message)));
+        let mut failure = Failure {
             origin,
             stage: Some(self.first_stage + position),
             text: error.text(false),
             redacted: error.text(true),
             site: error.site(),
             subject: error.subject().map(|subject| print::abbreviated(subject, 120)),
-            sample: message.map(|message| (self.first_stage, sample(message))),
+            element: element.iter().flatten().map(segment).collect(),
             messages: members.count,
             ..Failure::default()
         };
+        if let Some(message) = message.filter(|_| error.is_catchable() && self.sampled.len() < MOST_SAMPLES)
+            && let signature = failure.signature()
+            && self.sampled.iter().filter(|sampled| **sampled == signature).count() < SAMPLES_PER_CAUSE
+        {
+            self.sampled.push(signature);
+            failure.sample = Some((self.first_stage, sample(message)));
+        }
         let stage_name = self.stages.get(position).map(|stage| stage.name.clone());
         Event::Failed(Box::new(Rejection { failure, stage_name, members, ..Rejection::default() }))
     }

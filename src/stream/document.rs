@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
+use super::element::{Culprit, count_from_start};
 use super::fold::Folder;
 use super::members::Members;
 use super::notice::{Origin, Strategy};
@@ -38,13 +39,15 @@ pub fn gather<'a>(shared: &'a Shared, worker: &mut Worker<'a>, outcome: &mut Out
         text: SpooledTempFile::new(SPOOL_MEMORY),
         skeleton: Vec::new(),
         sample: None,
+        elements: 0,
+        culprit: None,
         elapsed: Duration::ZERO,
         has_results: false,
         failure: None,
     };
     document.transaction.is_partial &= !shared.settings.validates_documents_first;
-    while let Some(report) = outcome.fragment.take() {
-        if let Err(Stop::Error(error)) = document.add(&report, outcome) {
+    while let Some(mut report) = outcome.fragment.take() {
+        if let Err(Stop::Error(error)) = document.add(&mut report, outcome) {
             worker.messages.chain.runner.blame_first();
             let failure = worker.messages.chain.failure(&error, None, Origin::default(), Members::default());
             document.failure.get_or_insert(failure);
@@ -72,6 +75,9 @@ struct LargeDocument<'a> {
     text: SpooledTempFile,
     skeleton: Vec<u8>,
     sample: Option<String>,
+    /// Those of the bulk in the fragments so far.
+    elements: usize,
+    culprit: Option<Culprit>,
     elapsed: Duration,
     has_results: bool,
     /// The first. The rest of the document is still read, since it may be malformed or supersede what failed.
@@ -83,7 +89,7 @@ impl<'a> LargeDocument<'a> {
         self.shared.settings.timeout.is_some_and(|timeout| self.elapsed > timeout)
     }
 
-    fn add(&mut self, report: &FragmentReport, outcome: &mut Outcome) -> Flow {
+    fn add(&mut self, report: &mut FragmentReport, outcome: &mut Outcome) -> Flow {
         self.text.write_all(&report.text).map_err(|error| self.transaction.stuck(error))?;
         if report.supersedes && !self.is_overdue() {
             self.start_again()?;
@@ -121,6 +127,9 @@ impl<'a> LargeDocument<'a> {
             self.has_results |= outcome.records.count() > 0;
             flow.and_then(|()| transaction.extend(&outcome.records))?;
         }
+        failure.iter_mut().for_each(|failure| count_from_start(failure, &report.fragment.bulk.keys, self.elements));
+        self.culprit = self.culprit.take().or(report.culprit.take().map(|culprit| culprit.after(self.elements)));
+        self.elements += report.elements;
         self.failure = self.failure.take().or(failure);
         match self.shared.settings.timeout.filter(|_| self.is_overdue()) {
             Some(timeout) => Err(budget::timed_out(timeout).into()),
@@ -136,7 +145,7 @@ impl<'a> LargeDocument<'a> {
         }
         self.transaction.abort();
         self.folder.iter_mut().for_each(Folder::start);
-        (self.failure, self.has_results) = (None, false);
+        (self.failure, self.has_results, self.elements, self.culprit) = (None, false, 0, None);
         Ok(())
     }
 
@@ -157,6 +166,9 @@ impl<'a> LargeDocument<'a> {
                 if let Err(Stop::Error(error)) = flow {
                     let sample = self.sample.and_then(|sample| Value::parse(sample.as_bytes()).ok());
                     self.failure = Some(chain.failure(&error, sample.as_ref(), Origin::default(), Members::default()));
+                }
+                if let Some((culprit, failure)) = self.culprit.zip(self.failure.as_mut()).filter(|_| !supersedes) {
+                    culprit.name_in(failure, &bulk.keys);
                 }
                 chain.count(transaction);
             }

@@ -8,6 +8,7 @@
 mod chain;
 mod document;
 mod editing;
+mod element;
 mod fold;
 mod host;
 mod members;
@@ -24,6 +25,7 @@ mod shared;
 mod sink;
 mod source;
 mod spool;
+mod survey;
 mod system;
 mod transaction;
 mod work;
@@ -33,10 +35,11 @@ use std::sync::{Arc, Weak};
 use std::thread;
 
 pub use editing::{Destination, Editing, takes_several};
-pub use notice::{Failure, Notice, Origin, Reporter, Source, Strategy, Totals};
+pub use notice::{Failure, Notice, Origin, Reporter, Signature, Source, Strategy, Totals};
 pub use settings::{InputFormat, Settings};
 pub use shared::Stages;
 pub use source::Input;
+pub use survey::{Survey, survey};
 pub use system::{is_writable, use_huge_pages};
 
 use crate::program::STACK_SIZE;
@@ -91,14 +94,16 @@ pub fn run(
     totals
 }
 
-/// Starts the other threads. They are never joined, since one may be waiting for a pipe that no one needs any more.
 fn recruit(shared: &Arc<Shared>, route: &Route) -> usize {
-    let start = |_| {
-        let (shared, route) = (shared.clone(), route.clone());
-        thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&shared, &route)).ok()
-    };
+    let (threads, shared, route) = (shared.settings.threads(), shared.clone(), route.clone());
+    start_threads(threads, move || serve(&shared, &route))
+}
+
+/// Starts the other threads. They are never joined, since one may be waiting for a pipe that no one needs any more.
+fn start_threads(threads: usize, serve: impl FnOnce() + Clone + Send + 'static) -> usize {
+    let start = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn(serve.clone()).ok();
     // If the system has no room for a thread, those that did start do the work.
-    1 + (1..shared.settings.threads()).map_while(start).count()
+    1 + (1..threads).map_while(start).count()
 }
 
 fn serve(shared: &Arc<Shared>, route: &Route) {

@@ -1,12 +1,13 @@
 //! What a run has to say besides its results.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::format::{Characters, Format, Warning};
 use crate::program::Fold;
-use crate::stage::Counts;
+use crate::stage::{Counts, Segment};
 
 #[derive(Debug, Default)]
 pub struct Source {
@@ -61,13 +62,29 @@ pub struct Failure {
     pub hint: Option<&'static str>,
     /// The part of the stage's program that failed.
     pub site: Option<Range<usize>>,
+    /// The element of the message that the program was iterating over. It is empty if there was none.
+    pub element: Vec<Segment>,
+    /// Whether it is a line of other text among lines of JSON.
+    pub is_stray_line: bool,
     /// Data, cut short: the value that the program met, or the input around a fault and its offset there.
     pub subject: Option<String>,
     pub excerpt: Option<(String, usize)>,
-    /// For the first few failures, a message as JSON and the position of the stage that it entered.
+    /// For the first few failures of a cause, a message as JSON and the position of the stage that it entered.
     pub sample: Option<(usize, String)>,
     /// The source messages that fail with it: more than one for a batch.
     pub messages: u64,
+}
+
+/// What failures of one cause have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Signature(u64);
+
+impl Failure {
+    /// Its place in the program and its wording, less the data and the numbers in that, which may be positions.
+    pub fn signature(&self) -> Signature {
+        let wording = self.redacted.replace(|character: char| character.is_ascii_digit(), "");
+        Signature(foldhash::quality::FixedState::default().hash_one((self.stage, &self.site, wording)))
+    }
 }
 
 pub enum Notice<'a> {

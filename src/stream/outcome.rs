@@ -1,5 +1,6 @@
 //! What work on a chunk gives: records, and what happened between them.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::time::Duration;
 use tempfile::SpooledTempFile;
 
 use super::editing::large::Piece;
+use super::element::Culprit;
 use super::members::Members;
 use super::notice::{Failure, Origin, Source};
 use super::records::Records;
@@ -24,6 +26,8 @@ pub struct Outcome {
     pub source: Option<Arc<Source>>,
     /// Set if the chunk was a fragment, whose records stand only if its whole document does.
     pub fragment: Option<Box<FragmentReport>>,
+    /// What a [`super::Survey`] found, where that takes the place of the stages.
+    pub survey: Option<Box<dyn Any + Send>>,
 }
 
 pub enum Event {
@@ -85,6 +89,9 @@ pub struct FragmentReport {
     pub text: Vec<u8>,
     /// It repeats a key on the way to the bulk, so the earlier fragments no longer count.
     pub supersedes: bool,
+    /// How many elements of the bulk it holds, if that is an array.
+    pub elements: usize,
+    pub culprit: Option<Culprit>,
     /// The time that its program took.
     pub elapsed: Duration,
     /// For a fold: its text outside the bulk, and for hints a part of it as JSON.
@@ -96,6 +103,7 @@ pub struct Gathered {
     pub members: Members,
     pub last: Origin,
     pub ends_batch: bool,
+    pub culprit: Option<Culprit>,
     pub elapsed: Duration,
     /// For hints: some of the messages, as a JSON array.
     pub sample: Option<String>,

@@ -9,7 +9,7 @@ use super::notice::{Failure, Origin, Source};
 use super::outcome::{Event, Rejection, Tally};
 use super::settings::Settings;
 use super::source::{Job, Standing};
-use crate::format::{ChunkKind, Content, Decoded, Item, Malformed, OnMalformed, Recovery, decode};
+use crate::format::{Chunk, ChunkKind, Content, Decoded, Item, Malformed, OnMalformed, Recovery, decode};
 use crate::value::Value;
 
 /// One per thread. It keeps its memory from one job to the next.
@@ -52,12 +52,20 @@ impl Parser {
             recovery
         });
         let messages = if self.counts_messages { before.messages + decoded.messages() } else { 0 };
-        job.after.get_or_init(|| Standing { recovery, lines: before.lines + decoded.lines, messages });
+        let is_log = starts_with_record(decoded, &job.chunk).unwrap_or(before.is_log);
+        job.after.get_or_init(|| Standing { recovery, lines: before.lines + decoded.lines, messages, is_log });
         self.last = Some((job.source.clone(), recovery));
         let worked = work(Parsed { job, decoded, before, settings });
         decoded.release(&mut job.chunk);
         worked
     }
+}
+
+/// Whether the first message, if one comes soon, is an object on one line. An indented one breaks its line early.
+fn starts_with_record(decoded: &Decoded, chunk: &Chunk) -> Option<bool> {
+    let first = decoded.items.iter().take(64).find(|item| matches!(item.content, Content::Message(_)))?;
+    let text = decoded.source(chunk).get(first.range.clone())?;
+    Some(text.starts_with(b"{") && !text[..text.len().min(1024)].contains(&b'\n'))
 }
 
 #[derive(Clone, Copy)]
@@ -170,6 +178,7 @@ impl<'a> Parsed<'a> {
             redacted: text.clone(),
             text,
             hint: *hint,
+            is_stray_line: !is_open && self.is_stray_line(item),
             messages: 1,
             ..Failure::default()
         };
@@ -178,6 +187,13 @@ impl<'a> Parsed<'a> {
             self.point_at(position, item, &mut failure);
         }
         Rejection { failure, members: self.member(item), is_open: *is_open, ..Rejection::default() }
+    }
+
+    /// A line that starts like a record, or like the rest of one, is a damaged record instead.
+    fn is_stray_line(&self, item: &Item) -> bool {
+        self.job.source.format == crate::format::JSON
+            && self.text(item).trim_ascii_start().first().is_some_and(|first| !b"{}],:\"".contains(first))
+            && starts_with_record(self.decoded, &self.job.chunk).unwrap_or(self.before.is_log)
     }
 
     fn point_at(&self, position: usize, item: &Item, failure: &mut Failure) {

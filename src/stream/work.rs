@@ -117,7 +117,7 @@ impl MessageWork<'_> {
         transaction.is_partial = false;
         parsed.for_each_message(&mut transaction, |transaction, item, message| {
             let (started, layout) = (Instant::now(), Layout::of(parsed, fragment, &message));
-            let mut sample = None;
+            let (mut sample, mut culprit) = (None, None);
             match &mut self.stepper {
                 _ if self.shared.is_overdue(Some(&fragment.bulk)) => {}
                 Some(stepper) => {
@@ -135,7 +135,7 @@ impl MessageWork<'_> {
                     }
                     sample = (stepper.has_failed() || fragment.is_first)
                         .then(|| message.unobserved(|| stage::sample(&message)));
-                    stepper.finish(entries);
+                    culprit = stepper.finish(entries).filter(|_| !fragment.bulk.is_object);
                     transaction.commit();
                 }
                 None => self.run_on_fragment(&message, transaction),
@@ -145,9 +145,11 @@ impl MessageWork<'_> {
                 origin: parsed.origin(item),
                 text: parsed.kept_text(item).unwrap_or_default(),
                 supersedes: layout.supersedes,
+                elements: layout.bulk.filter(|_| !fragment.bulk.is_object).and_then(|bulk| bulk.count()).unwrap_or(0),
                 elapsed: started.elapsed(),
                 skeleton: self.stepper.as_ref().map(|_| layout.skeleton.to_vec()).unwrap_or_default(),
                 sample,
+                culprit,
             }));
             true
         });

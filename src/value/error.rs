@@ -7,12 +7,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use super::{Kind, Value, print};
+use super::element::Interrupted;
+use super::{Elements, Kind, Value, print};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The most of a value that an error's text quotes whole, so that the text always fits in memory.
 const LONGEST_QUOTE: usize = 1 << 20;
+/// An error can end as many iterations as a value is deep, and the first that is in the message names the element.
+const MOST_ITERATIONS: usize = 4;
 
 #[derive(Clone)]
 pub struct Error(Box<Details>);
@@ -24,6 +27,8 @@ struct Details {
     site: Option<Range<usize>>,
     /// The input of the builtin that raised it.
     input: Option<Value>,
+    /// The iterations that it has ended, innermost first.
+    iterations: Vec<Interrupted>,
 }
 
 #[derive(Clone)]
@@ -45,7 +50,7 @@ pub enum Cause {
 impl From<Cause> for Error {
     #[cold]
     fn from(cause: Cause) -> Error {
-        Error(Box::new(Details { cause, site: None, input: None }))
+        Error(Box::new(Details { cause, site: None, input: None, iterations: Vec::new() }))
     }
 }
 
@@ -103,6 +108,28 @@ impl Error {
         self
     }
 
+    /// Notes that it ends an iteration over `container`, which has not reached `rest`.
+    #[cold]
+    pub fn during(mut self, container: &Value, rest: Elements) -> Error {
+        if self.0.iterations.len() < MOST_ITERATIONS {
+            self.0.iterations.push(Interrupted { container: container.clone(), rest });
+        }
+        self
+    }
+
+    /// The path of the element of `message` that the program had reached. An update or a builtin notes no
+    /// iteration, but an operand that lies in an array shows the element too.
+    pub fn element_in(&self, message: &Value) -> Option<Vec<Value>> {
+        // A broken contract has no site, and is the fault of the whole message.
+        self.0.site.as_ref()?;
+        self.0.iterations.iter().find_map(|iteration| iteration.path_in(message)).or_else(|| {
+            let Cause::Described(_, operands) = &self.0.cause else { return None };
+            let mut elements = operands.iter().filter_map(|operand| operand.element_in(message));
+            let first = elements.next()?;
+            elements.all(|other| other == first).then_some(first)
+        })
+    }
+
     /// The value that the program met, as far as it is known.
     pub fn subject(&self) -> Option<&Value> {
         match &self.0.cause {
@@ -134,7 +161,7 @@ impl Error {
             _ => Cause::Cancelled,
         };
         let site = site.at(0).zip(site.at(1)).map(|(start, end)| start.as_count()..end.as_count());
-        Error(Box::new(Details { cause, site, input: input.at(0) }))
+        Error(Box::new(Details { cause, site, input: input.at(0), iterations: Vec::new() }))
     }
 
     pub fn is_catchable(&self) -> bool {

@@ -11,6 +11,7 @@ mod builder;
 mod demand;
 mod dismantle;
 mod document;
+mod element;
 mod error;
 pub mod fault;
 mod flat;

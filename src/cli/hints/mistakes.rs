@@ -1,10 +1,10 @@
 //! Mistakes that make a message fail, each with the correction to try.
 
 use super::trial::Trial;
-use super::{Hint, paths};
+use super::{Hint, paths, types};
 use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
-use crate::stage::{Mode, reads_of};
-use crate::value::{Arithmetic, Cause, Error, Kind, Value};
+use crate::stage::{Mode, Path, reads_of};
+use crate::value::{Arithmetic, Error, Kind, Value};
 
 /// Builtins that want an array, and so are reached for by those who expect all messages at once.
 const COMBINING: [&str; 13] = [
@@ -92,8 +92,8 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
         .or_else(precedence)
         .or_else(combining)
         .or_else(|| match &outcome {
-            Ok(results) => wrong_results(stage.mode, text.trim(), results),
-            Err(error) => wrong_type(error),
+            Ok(results) => wrong_results(trial, program, input, results),
+            Err(error) => types::explain(trial, program, input, error),
         })
 }
 
@@ -205,43 +205,27 @@ fn with_quoted_key(program: &Expression, text: &str) -> Option<String> {
     })
 }
 
-fn wrong_results(mode: Mode, text: &str, results: &[Value]) -> Option<Hint> {
+fn wrong_results(trial: &Trial, program: &Expression, input: &Value, results: &[Value]) -> Option<Hint> {
+    let text = trial.stage.text.trim();
     let hint = |advice: &str| Hint::new("results", advice);
-    Some(match (mode, results) {
-        (Mode::Filter, [only]) if only.is_null() => {
-            hint("null is not false; to drop the messages that lack the value, say so")
-                .with_program(&format!("({text}) // false"))
-        }
-        (Mode::Filter, [_]) => hint("compare the value with something; to write it instead, use transform"),
-        (Mode::Filter, _) => {
-            hint("make one answer of them, with `any` or `all`").with_program(&format!("any({text}; .)"))
-        }
-        (_, []) => hint("to drop such messages, run the same program with split"),
-        _ => hint("to write each value, run the same program with split; to keep them together, make an array")
-            .with_program(&format!("[{text}]")),
-    })
-}
-
-fn wrong_type(error: &Error) -> Option<Hint> {
-    let Cause::Described(text, operands) = error.cause() else { return None };
-    let kinds = Vec::from_iter(operands.iter().map(Value::kind));
-    let advice = match kinds[..] {
-        [Kind::Null] if text.starts_with("Cannot iterate") => {
-            "if the value may be absent, iterate with `[]?`, or give it a default with `// []`"
-        }
-        [Kind::Array, Kind::String] if text.starts_with("Cannot index") => {
-            "that is an array: put `[]` before the key for every element, or `[0]` for the first"
-        }
-        [Kind::Array, Kind::String | Kind::Number] if text.contains("containment") => {
-            "to look for one element, write `any(. == VALUE)`"
-        }
-        [Kind::String, Kind::Number] | [Kind::Number, Kind::String] if text.contains("cannot be") => {
-            "convert one of the two, with `tonumber` or `tostring`"
-        }
-        _ if error.subject()?.is_null() => {
-            "the value is null, which is what an absent field gives; `//` supplies a default"
-        }
-        _ => return None,
+    let offer = |advice: &str, corrected: String| {
+        trial.succeeds(&corrected, input).then(|| hint(advice).with_program(&corrected))
     };
-    Some(Hint::new(advice, advice))
+    // A field that is null here may be text or a boolean in the next message, and this suits them all.
+    let if_set = || match Path::of(program) {
+        Ok(_) => format!("{text} != null and {text} != false"),
+        Err(_) => format!("({text}) | . != null and . != false"),
+    };
+    match (trial.stage.mode, results) {
+        (Mode::Filter, [only]) if only.is_null() || only.kind() == Kind::String || Path::of(program).is_ok() => {
+            offer("filter takes only true or false; to keep the messages in which the value is set, say so", if_set())
+        }
+        (Mode::Filter, [_]) => Some(hint("compare the value with something; to write it instead, use transform")),
+        (Mode::Filter, _) => offer("make one answer of them, with `any` or `all`", format!("any({text}; .)")),
+        (_, []) => Some(hint("to drop such messages, run the same program with split")),
+        _ => {
+            let advice = "to write each value, run the same program with split; to keep them together, make an array";
+            offer(advice, format!("[{text}]"))
+        }
+    }
 }

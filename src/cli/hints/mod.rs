@@ -3,13 +3,16 @@
 //! A hint needs evidence from the data: a correction is tried on a message that was kept as a sample,
 //! and offered only if it does better. None of this runs until a message has failed or the run has ended.
 
+mod foreign;
 mod mistakes;
 mod paths;
 mod silent;
 mod trial;
+mod types;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use foreign::reworded;
 use trial::Trial;
 
 use crate::definition::{Pipeline, Target};
@@ -23,17 +26,34 @@ pub struct Hint {
     /// Each kind is given once per run.
     kind: String,
     pub text: String,
-    pub help: Option<String>,
+    help: Option<String>,
+    /// The corrected program.
+    pub program: Option<String>,
 }
 
 impl Hint {
     fn new(kind: &str, text: impl Into<String>) -> Hint {
-        Hint { kind: kind.into(), text: text.into(), help: None }
+        Hint { kind: kind.into(), text: text.into(), help: None, program: None }
     }
 
     fn with_program(self, program: &str) -> Hint {
-        Hint { help: Some(format!("try: {}", program.trim())), ..self }
+        Hint { program: Some(program.trim().into()), ..self }
     }
+
+    /// Its text, and then what to do.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let attempt = self.program.as_ref().map(|program| format!("try: {program}"));
+        [self.text.clone()].into_iter().chain(attempt).chain(self.help.clone())
+    }
+
+    pub fn is_like(&self, other: &Hint) -> bool {
+        self.kind == other.kind
+    }
+}
+
+pub fn advice_on_malformed(failure: &Failure) -> Option<&'static str> {
+    let mixed = "for a log that mixes JSON and text, use --malformed skip or --malformed pass";
+    failure.hint.or(failure.is_stray_line.then_some(mixed))
 }
 
 pub struct Hints {
@@ -48,7 +68,7 @@ impl Hints {
         Hints { pipeline, options, given: Mutex::default() }
     }
 
-    fn not_yet_given(&self, hints: impl IntoIterator<Item = Hint>) -> Vec<Hint> {
+    pub fn not_yet_given(&self, hints: impl IntoIterator<Item = Hint>) -> Vec<Hint> {
         let mut given = self.given.lock().unwrap_or_else(PoisonError::into_inner);
         hints
             .into_iter()
@@ -56,8 +76,8 @@ impl Hints {
             .collect()
     }
 
-    pub fn on_failure(&self, failure: &Failure) -> Vec<Hint> {
-        self.not_yet_given(failure.hint.map(|text| Hint::new(text, text)).or_else(|| self.explain(failure)))
+    pub fn on_failure(&self, failure: &Failure) -> Option<Hint> {
+        advice_on_malformed(failure).map(|text| Hint::new(text, text)).or_else(|| self.explain(failure))
     }
 
     fn explain(&self, failure: &Failure) -> Option<Hint> {

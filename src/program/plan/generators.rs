@@ -21,7 +21,10 @@ impl Iteration {
     fn run(&self, input: &Value, emit: impl FnMut(Value) -> Flow) -> Flow {
         self.runtime.tick()?;
         if let Some(mut children) = input.children() {
-            return children.try_for_each(emit);
+            return match children.try_for_each(emit) {
+                Err(Stop::Error(error)) => Err(error.during(input, children).into()),
+                flow => flow,
+            };
         }
         match input {
             Value::Tracked(_) if self.optional && !input.untracked().is_container() => Ok(()),

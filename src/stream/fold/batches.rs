@@ -8,6 +8,7 @@ use super::folder::Folder;
 use super::steps::Stepper;
 use crate::program::{Fold, Runtime, Stop};
 use crate::stage::sample;
+use crate::stream::element::Culprit;
 use crate::stream::members::Members;
 use crate::stream::notice::Origin;
 use crate::stream::ordered::{Ticket, Work};
@@ -129,9 +130,9 @@ impl BatchWork<'_> {
             let first = messages.clone().next().unwrap_or_default();
             first.unobserved(|| sample(&messages.take(members.count as usize).collect()))
         });
-        self.stepper.finish(&mut packing.outcome.records);
+        let culprit = self.stepper.finish(&mut packing.outcome.records).filter(|_| self.batching != Batching::Inputs);
         let elapsed = self.started.map(|started| started.elapsed()).unwrap_or_default();
-        packing.note(Event::Gathered(Box::new(Gathered { members, last, ends_batch, elapsed, sample })));
+        packing.note(Event::Gathered(Box::new(Gathered { members, last, ends_batch, culprit, elapsed, sample })));
     }
 }
 
@@ -146,6 +147,7 @@ pub fn run_batches(shared: &Shared, fold: &Arc<Fold>, batching: Batching) {
         members: Members::default(),
         last: None,
         sample: None,
+        culprit: None,
     };
     let mut is_finished = false;
     while !is_finished && !shared.settings.is_cancelled() && shared.ordered.pull(&mut worker, &mut outcome) {
@@ -155,7 +157,9 @@ pub fn run_batches(shared: &Shared, fold: &Arc<Fold>, batching: Batching) {
             match event {
                 _ if is_finished || (shared.settings.is_cancelled() && !matches!(event, Event::Trouble(_))) => {}
                 Event::Gathered(gathered) => {
-                    let Gathered { members, last, ends_batch, elapsed, sample } = *gathered;
+                    let Gathered { members, last, ends_batch, culprit, elapsed, sample } = *gathered;
+                    batch.culprit =
+                        batch.culprit.take().or(culprit.map(|culprit| culprit.after(batch.members.count as usize)));
                     added = added.and(batch.members.append(members));
                     (batch.last, batch.sample) = (Some(last), sample.or(batch.sample.take()));
                     batch.folder.spend(elapsed);
@@ -188,6 +192,7 @@ struct Batch<'a> {
     members: Members,
     last: Option<Origin>,
     sample: Option<String>,
+    culprit: Option<Culprit>,
 }
 
 impl Batch<'_> {
@@ -205,12 +210,15 @@ impl Batch<'_> {
                 transaction.abort();
                 members.count = members.count.max(1);
                 let sample = sample.and_then(|sample| Value::parse(sample.as_bytes()).ok());
-                transaction.relay(self.folder.chain.failure(&error, sample.as_ref(), origin, members));
+                let mut failure = self.folder.chain.failure(&error, sample.as_ref(), origin, members);
+                self.culprit.take().into_iter().for_each(|culprit| culprit.name_in(&mut failure, &[]));
+                transaction.relay(failure);
             }
             _ if transaction.commit() == 0 => transaction.drop_message(|| origin),
             _ if transaction.is_full() => transaction.hand_over(true),
             _ => {}
         }
+        self.culprit = None;
         self.folder.start();
     }
 }

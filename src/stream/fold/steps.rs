@@ -20,6 +20,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::program::{Code, Combiner, Flow, Fold, Keep, Runs, Runtime, Stop};
+use crate::stream::element::Culprit;
 use crate::stream::records::{Mark, Records, put_field};
 use crate::value::packed::pack;
 use crate::value::print::{self, Style};
@@ -50,7 +51,9 @@ struct Gathering {
     groups: Vec<(HashTable<u32>, Records)>,
     hasher: RandomState,
     key: Vec<u8>,
-    has_failed: bool,
+    /// The elements since the last [`Stepper::finish`], and the first of them that failed.
+    elements: usize,
+    culprit: Option<Culprit>,
     is_cancelled: bool,
 }
 
@@ -97,11 +100,12 @@ impl Stepper {
     #[inline]
     pub fn add(&mut self, element: &mut Value, entries: &mut Records) {
         self.plan.hand_on(self.plan.steps.len(), element, 0, &mut self.gathering, entries);
+        self.gathering.elements += 1;
     }
 
     /// Whether an element has failed since the last [`Stepper::finish`].
     pub fn has_failed(&self) -> bool {
-        self.gathering.has_failed
+        self.gathering.culprit.is_some()
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -114,7 +118,7 @@ impl Stepper {
     }
 
     /// Packs what has been held back, and starts afresh.
-    pub fn finish(&mut self, entries: &mut Records) {
+    pub fn finish(&mut self, entries: &mut Records) -> Option<Culprit> {
         for (number, (total, locals)) in self.plan.fold.totals.iter().zip(&mut self.gathering.locals).enumerate() {
             for (group, local) in locals.drain(..).enumerate().filter(|(_, local)| local.count > 0) {
                 match (&total.combiner, local.best) {
@@ -138,7 +142,8 @@ impl Stepper {
             table.clear();
             keys.truncate(0);
         }
-        self.gathering.has_failed = false;
+        self.gathering.elements = 0;
+        self.gathering.culprit.take()
     }
 }
 
@@ -154,7 +159,8 @@ impl Gathering {
 
     #[cold]
     fn fail(&mut self, total: usize, group: usize, error: Error, entries: &mut Records) {
-        (self.has_failed, self.local(total, group).is_done) = (true, true);
+        self.local(total, group).is_done = true;
+        self.culprit.get_or_insert(Culprit { position: self.elements, site: error.site() });
         self.is_cancelled |= matches!(error.cause(), Cause::Cancelled);
         entry(total, group, entries, |bytes| pack(&Value::Raised(Rc::new(error)), &Demand::WHOLE, bytes));
     }

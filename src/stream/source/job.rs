@@ -36,6 +36,8 @@ pub struct Standing {
     pub lines: usize,
     /// In all inputs, if the parsers are counting them.
     pub messages: usize,
+    /// Whether its messages so far have been records on a line each.
+    pub is_log: bool,
 }
 
 impl Job {
