@@ -10,7 +10,7 @@ COLUMN, LABEL, UNIT, ROW, TOP = 450, 150, 28, 18, 36  # pixels; UNIT is a lead o
 
 
 def leads(path: Path) -> list[tuple[float, str]]:
-    rows = re.findall(r"^(\S+) .* ([\d.]+)x$", path.read_text(encoding="utf-8"), re.MULTILINE)
+    rows = re.findall(r"^(\S+) .* ([\d.]+)x +\d+$", path.read_text(encoding="utf-8"), re.MULTILINE)
     return sorted(((float(lead), name) for name, lead in rows), reverse=True)
 
 

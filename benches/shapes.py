@@ -55,7 +55,41 @@ def trees(r: random.Random, i: int) -> Record:
     return node(4) | {"id": i}
 
 
-SHAPES: list[Callable[[random.Random, int], Record]] = [tiny, logs, long_strings, numbers, wide, escapes, trees]
+def posts(r: random.Random, i: int) -> Record:
+    """Like the records of public social and code-hosting feeds: long, deep, mostly not ASCII, and full of escapes."""
+
+    def prose(length: int) -> str:
+        letters = 'あいうえおかきくけこの日本語東京天気привет😀✨ \n"#@'
+        return "".join(r.choices(letters, k=length))
+
+    def link() -> str:
+        return f"https://example.com/{r.choice(WORDS)}/{ident(r)}"
+
+    def post(depth: int) -> Record:
+        user = {"id": r.getrandbits(40), "name": prose(8), "handle": ident(r)[:10], "about": prose(r.randint(0, 90))}
+        user |= {f"{kind}_count": r.randint(0, 5000) for kind in ("followers", "friends", "listed", "posts")}
+        user |= {f"{kind}_url": link() for kind in ("image", "banner", "background")}
+        user |= {f"is_{kind}": r.random() < 0.2 for kind in ("verified", "protected", "translator", "default")}
+        mentions = [
+            {"name": prose(6), "indices": [r.randint(0, 70), r.randint(70, 140)]} for _ in range(r.randint(0, 3))
+        ]
+        return {
+            "created": stamp(r),
+            "id": r.getrandbits(52),
+            "text": prose(r.randint(20, 140)),
+            "source": f'<a href="{link()}" rel="nofollow">{r.choice(WORDS)}</a>',
+            "reply_to": None,
+            "user": user,
+            "shared": post(depth - 1) if depth and r.random() < 0.7 else None,
+            "entities": {"tags": [], "links": [{"url": link(), "sizes": {"small": {"w": 340}}}], "mentions": mentions},
+            "shares": r.randint(0, 300),
+            "language": r.choice(["ja", "ja", "ru", "en"]),
+        }
+
+    return post(2) | {"offset": i}
+
+
+SHAPES: list[Callable[[random.Random, int], Record]] = [tiny, logs, long_strings, numbers, wide, escapes, trees, posts]
 
 
 def main() -> None:
