@@ -23,3 +23,15 @@ fn suites_still_pass() {
     let passed = predicates::str::ends_with("23 passed, 0 failed\n");
     Folder::new().jstage(&["test".into(), released("suite.yaml")]).assert().success().stdout(passed).stderr("");
 }
+
+#[test]
+fn rejects_of_the_first_release_replay() {
+    let rejects = common::project_path("tests/released/0.1.0/rejects.ndjson");
+    let done = common::Folder::new()
+        .jstage(&["transform", "--from", "rejects", ".", rejects.to_str().unwrap()])
+        .assert()
+        .code(5);
+    let messages =
+        [r#"{"n":"x"}"#, r#"{"n":"y"}"#, r#"{"n":"z"}"#, r#"{"n":"w"}"#, r#"{"t":"n","c":["v"]}"#, r#""text""#];
+    done.stdout(messages.join("\n") + "\n").stderr(predicates::str::contains("a.json:3:1: invalid UTF-8"));
+}

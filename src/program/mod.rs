@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use analysis::{
-    Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Reach, Runs, Segment, Total, Wish, reads_of,
+    Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Reach, Runs, Segment, Subprogram, Total, Wish, reads_of,
 };
 pub use builtins::{Builtin, Groups, Pattern, reads, takes};
 pub use dialect::Dialect;
@@ -118,10 +118,10 @@ impl Program {
         Code::Many(interpreter::compile(&self.term, &[], Vec::new(), runtime))
     }
 
-    /// What it reads of its input, and of each message that `input` and `inputs` give, if all of its output is read.
-    pub fn demands(&self) -> (Demand, Demand) {
+    /// What it reads of its input, and of each message that `input` and `inputs` give, if `output` is read of its output.
+    pub fn demands(&self, output: &Demand) -> (Demand, Demand) {
         let mut demands = analysis::Demands::default();
-        (demands.of_program(&self.term, &Demand::WHOLE), demands.inputs)
+        (demands.of_program(&self.term, output), demands.inputs)
     }
 
     /// `None` if it has effects, or does not take the elements from there.

@@ -17,7 +17,7 @@ pub use schema::{JsonSchema, to_serde};
 pub use watch::{Watch, sample};
 
 use crate::program::syntax::{Expression, Form, Operator};
-use crate::program::{Code, Program, Runtime, Write};
+use crate::program::{Code, Elements, Fold, Program, Runtime, Wish, Write};
 pub use crate::program::{Path, Segment, reads_of};
 use crate::value::{Demand, Result, Value};
 
@@ -97,9 +97,28 @@ impl Stage {
         self.engine.program().filter(|_| self.at.is_none() && self.into.is_none())
     }
 
+    /// What it reads of a message, if `output` is read of what it passes on. Its program has no effects.
+    pub fn demand(&self, output: &Demand) -> Demand {
+        let output = if self.validator.is_some() { &Demand::WHOLE } else { output };
+        match (self.mode, &self.at, &self.into) {
+            (Mode::Filter, at, _) => {
+                let segments = at.as_ref().map(Place::segments).unwrap_or_default();
+                Segment::demand(segments, self.engine.demand(&Demand::default())).and(output.clone())
+            }
+            (_, None, None) => self.engine.demand(output),
+            _ => Demand::WHOLE,
+        }
+    }
+
+    pub fn fold(&self, elements: Elements, wish: Wish) -> Option<Fold> {
+        (self.at.is_none() && self.into.is_none()).then(|| self.engine.fold(elements, wish))?
+    }
+
     /// What it reads or writes of each source message, as the first stage.
     pub fn demand_on_source(&self, is_input_null: bool) -> Demand {
-        let Some((message, inputs)) = self.program_on_message().map(Program::demands) else { return Demand::WHOLE };
+        let Some((message, inputs)) = self.program_on_message().map(|program| program.demands(&Demand::WHOLE)) else {
+            return Demand::WHOLE;
+        };
         let message = match self.barrier.as_ref().map(|barrier| barrier.batch()) {
             None if is_input_null => Demand::default(),
             _ if self.mode == Mode::Filter => Demand::WHOLE,
@@ -141,6 +160,16 @@ pub trait Engine: Send + Sync {
         None
     }
 
+    /// What it reads of its input, if `output` is read of its results.
+    fn demand(&self, _output: &Demand) -> Demand {
+        Demand::WHOLE
+    }
+
+    /// How it can take the elements of its input as they pass, if it can.
+    fn fold(&self, _: Elements, _: Wish) -> Option<Fold> {
+        None
+    }
+
     /// The paths that it expects to find in a message.
     fn reads(&self) -> Vec<Path> {
         Vec::new()
@@ -158,6 +187,14 @@ impl Engine for Program {
 
     fn program(&self) -> Option<&Program> {
         Some(self)
+    }
+
+    fn demand(&self, output: &Demand) -> Demand {
+        self.demands(output).0
+    }
+
+    fn fold(&self, elements: Elements, wish: Wish) -> Option<Fold> {
+        Program::fold(self, elements, wish)
     }
 
     fn reads(&self) -> Vec<Path> {

@@ -104,6 +104,7 @@ impl Watch {
 pub fn sample(message: &Value) -> String {
     fn thinned(value: &Value, budget: &mut usize) -> Value {
         *budget = budget.saturating_sub(1);
+        let value = &value.completed().unwrap_or_else(|| value.clone());
         match (value.elements(), value.members(), value.as_str()) {
             _ if *budget == 0 => Value::Null,
             (Some(elements), ..) => elements.take(3).map(|element| thinned(&element, budget)).collect(),

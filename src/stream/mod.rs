@@ -69,7 +69,7 @@ pub fn run(
         let (stages, own) = (stages.clone(), settings.clone());
         settings.reading.choose_bulk = Some(Arc::new(move |seen| route::choose_bulk((*stages).as_ref(), seen, &own)));
     }
-    settings.reading.demand = route.demand();
+    settings.reading.demand = route.demand((*stages).as_ref(), &settings);
     let settings = Arc::new(settings);
     let mut sink = Sink::new((*stages).as_ref().len(), &settings, output, reporter);
     sink.set_strategy(route.strategy());

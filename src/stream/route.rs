@@ -67,9 +67,17 @@ impl Route {
     }
 
     /// What the workers read of each message.
-    pub fn demand(&self) -> Demand {
+    pub fn demand(&self, stages: &[Stage], settings: &Settings) -> Demand {
         match self {
-            Route::Messages => Demand::WHOLE,
+            Route::Messages if !may_take_apart(settings) || settings.editing.is_some() => Demand::WHOLE,
+            Route::Messages => {
+                let written = match &settings.encoding {
+                    Some(encoding) if encoding.format != format::JSON => Demand::WHOLE,
+                    _ => Demand::COPIED,
+                };
+                stages.iter().rfold(written, |output, stage| stage.demand(&output))
+            }
+            Route::Pulled(pulling) if pulling.split.is_none() && settings.editing.is_some() => Demand::WHOLE,
             Route::Folded(fold, _) => fold.demand.clone(),
             Route::Pulled(pulling) => pulling.demand.clone(),
         }
@@ -112,7 +120,7 @@ fn fold(stages: &[Stage], elements: Elements, may_be_large: bool, settings: &Set
     let is_json = settings.encoding.as_ref().is_none_or(|encoding| {
         encoding.format == format::JSON && !encoding.style.is_colored() && !encoding.is_sequence
     });
-    first.program_on_message()?.fold(elements, Wish { keeps_message, allows_text: is_alone && is_json && may_be_large })
+    first.fold(elements, Wish { keeps_message, allows_text: is_alone && is_json && may_be_large })
 }
 
 fn iterated_bulk(stages: &[Stage]) -> Option<Bulk> {

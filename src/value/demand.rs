@@ -4,6 +4,8 @@
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Demand {
     pub is_whole: bool,
+    /// Whether its text may be written out, which needs no look inside.
+    pub is_copied: bool,
     /// What is read of these members, if it is an object.
     pub members: Vec<(Box<[u8]>, Demand)>,
     /// What is read of every element or member. The keys and their order are then read too.
@@ -13,7 +15,11 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub const WHOLE: Demand = Demand { is_whole: true, members: Vec::new(), each: None, expects_array: false };
+    pub const WHOLE: Demand =
+        Demand { is_whole: true, is_copied: false, members: Vec::new(), each: None, expects_array: false };
+
+    pub const COPIED: Demand =
+        Demand { is_whole: false, is_copied: true, members: Vec::new(), each: None, expects_array: false };
 
     pub fn of_member(name: &[u8], inner: Demand) -> Demand {
         Demand { members: vec![(name.into(), inner)], ..Demand::default() }
@@ -40,6 +46,7 @@ impl Demand {
         if self.is_whole || other.is_whole {
             return Demand::WHOLE;
         }
+        self.is_copied |= other.is_copied;
         self.expects_array |= other.expects_array;
         for (name, inner) in other.members {
             match self.members.iter_mut().find(|(known, _)| *known == name) {
@@ -59,7 +66,12 @@ impl Demand {
     /// What is read of any element or member.
     pub fn of_children(&self) -> Demand {
         let start = if self.is_whole { Demand::WHOLE } else { self.each.as_deref().cloned().unwrap_or_default() };
-        self.members.iter().fold(start, |all, (_, inner)| all.and(inner.clone()))
+        self.members.iter().fold(start, |all, (_, inner)| all.and(inner.clone())).and(self.copying())
+    }
+
+    /// The part of this that is only about copying, and so holds for all that is inside too.
+    pub fn copying(&self) -> Demand {
+        Demand { is_copied: self.is_copied, ..Demand::default() }
     }
 
     /// What is read of one member, if anything is.
@@ -68,6 +80,8 @@ impl Demand {
         if self.is_whole {
             return Some(self);
         }
-        self.each.as_deref().or_else(|| self.members.iter().find(|(known, _)| **known == *name).map(|(_, inner)| inner))
+        static COPIED: Demand = Demand::COPIED;
+        let named = self.members.iter().find(|(known, _)| **known == *name).map(|(_, inner)| inner);
+        self.each.as_deref().or(named).or(self.is_copied.then_some(&COPIED))
     }
 }

@@ -11,6 +11,7 @@ use super::index::{self, PADDING};
 use super::lookup::Directory;
 use super::number::parse_short_integer;
 use super::repeated::Repeats;
+use super::skim::Skimming;
 use super::{Kind, Spelling, Stops, Value};
 
 /// What a node holds, and whether its text can be used as it stands.
@@ -36,11 +37,14 @@ pub enum Tag {
     SpacedArray,
     Object,
     SpacedObject,
+    /// A container with nodes for only some of its children. Only nodes have these tags.
+    SkimmedArray,
+    SkimmedObject,
 }
 
 impl Tag {
     /// In the order of their numbers.
-    const ALL: [Tag; 16] = {
+    const ALL: [Tag; 18] = {
         use Tag::*;
         [
             Null,
@@ -59,6 +63,8 @@ impl Tag {
             SpacedArray,
             Object,
             SpacedObject,
+            SkimmedArray,
+            SkimmedObject,
         ]
     };
 
@@ -69,9 +75,14 @@ impl Tag {
             Tag::False | Tag::True => Kind::Bool,
             Tag::NotANumber | Tag::Infinity | Tag::Integer | Tag::Number => Kind::Number,
             Tag::String | Tag::EscapedString | Tag::Text | Tag::Key | Tag::EscapedKey => Kind::String,
-            Tag::Array | Tag::SpacedArray => Kind::Array,
-            Tag::Object | Tag::SpacedObject => Kind::Object,
+            Tag::Array | Tag::SpacedArray | Tag::SkimmedArray => Kind::Array,
+            Tag::Object | Tag::SpacedObject | Tag::SkimmedObject => Kind::Object,
         }
+    }
+
+    #[inline]
+    pub fn is_skimmed(self) -> bool {
+        matches!(self, Tag::SkimmedArray | Tag::SkimmedObject)
     }
 
     #[inline]
@@ -124,6 +135,7 @@ pub struct Document {
     pub(super) spellings: Vec<(usize, Spelling)>,
     pub(super) directories: RefCell<foldhash::HashMap<u32, Directory>>,
     pub(super) repeats: Repeats,
+    pub(super) skimming: Option<Box<Skimming>>,
 }
 
 impl Document {
@@ -200,6 +212,8 @@ impl Document {
             Tag::Infinity if self.text_of(node)[0] == b'-' => Value::Float(f64::NEG_INFINITY),
             Tag::Infinity => Value::Float(f64::INFINITY),
             Tag::Text => self.copy_of(node),
+            Tag::SkimmedArray => Value::Span(Tag::Array, node, self.clone()),
+            Tag::SkimmedObject => Value::Span(Tag::Object, node, self.clone()),
             tag => Value::Span(tag, node, self.clone()),
         }
     }

@@ -25,20 +25,28 @@ impl Document {
     #[inline(always)]
     pub fn index(&mut self, start: usize, stops: &mut Stops) -> Result<Indexed, Fault> {
         let (first, text) = (self.nodes.len(), &self.buffer[..self.length + PADDING]);
-        stops.seek(text, start);
-        let mut indexer = Indexer { text, cursor: stops.cursor, stops, last_space: 0, newlines: 0 };
-        match indexer.value(start, &mut self.nodes) {
-            Ok(end) => {
-                let Indexer { cursor, newlines, .. } = indexer;
-                (stops.cursor, stops.resumes_at) = (cursor, Some(end));
-                Ok(Indexed { node: first as u32, end, newlines })
-            }
-            Err(fault) => {
-                self.nodes.truncate(first);
-                Err(explain(self.text(), start, fault))
-            }
-        }
+        index_into(text, start, stops, &mut self.nodes).map_err(|fault| {
+            self.nodes.truncate(first);
+            explain(&text[..self.length], start, fault)
+        })
     }
+}
+
+/// `text` ends in padding. After a fault, each container that was left open has a node that ends at zero.
+#[inline(always)]
+pub(super) fn index_into(
+    text: &[u8],
+    start: usize,
+    stops: &mut Stops,
+    nodes: &mut Vec<Node>,
+) -> Result<Indexed, Fault> {
+    stops.seek(text, start);
+    let (node, mut indexer) =
+        (nodes.len() as u32, Indexer { text, cursor: stops.cursor, stops, last_space: 0, newlines: 0 });
+    let end = indexer.value(start, nodes)?;
+    let Indexer { cursor, newlines, .. } = indexer;
+    (stops.cursor, stops.resumes_at) = (cursor, Some(end));
+    Ok(Indexed { node, end, newlines })
 }
 
 /// An array or object that has not been closed.
@@ -55,9 +63,7 @@ impl Document {
         let (mut document, mut stops) = (Document::default(), Stops::default());
         document.load(text.to_vec(), text.len());
         let start = text.len() - text.trim_ascii_start().len();
-        stops.seek(&document.buffer, start);
-        let mut indexer = Indexer { text: &document.buffer, cursor: 0, stops: &mut stops, last_space: 0, newlines: 0 };
-        let _ = indexer.value(start, &mut document.nodes);
+        let _ = index_into(&document.buffer, start, &mut stops, &mut document.nodes);
         let (document, mut is_in_object) = (std::rc::Rc::new(document), false);
         let open = (0..document.nodes.len() as u32).filter(|&node| document.node(node).end == 0).map(|node| {
             let (start, is_array) = (document.node(node).start as usize, document.node(node).tag == Tag::Array);

@@ -42,7 +42,7 @@ impl Document {
     pub(super) fn descendant(&self, start: u32, names: &[Box<[u8]>]) -> Option<u32> {
         let mut node = start;
         for name in names {
-            if !matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject) {
+            if !matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject | Tag::SkimmedObject) {
                 return None;
             }
             node = self.member(node, name)?;

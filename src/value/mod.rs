@@ -26,6 +26,7 @@ pub mod packed;
 pub mod path;
 pub mod print;
 mod repeated;
+mod skim;
 mod sort_key;
 mod spelling;
 mod stops;

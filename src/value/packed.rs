@@ -115,10 +115,12 @@ fn pack_container(value: &Value, demand: &Demand, bytes: &mut Vec<u8>) {
     // An array where an object is expected stays whole, for the error to show, and so does the reverse.
     let is_mistaken = if is_object { demand.expects_array } else { !demand.members.is_empty() };
     let each = match &demand.each {
-        _ if demand.is_whole || is_mistaken => Some(&Demand::WHOLE),
+        _ if demand.is_whole || demand.is_copied || is_mistaken => Some(&Demand::WHOLE),
         each => each.as_deref(),
     };
-    if let Value::Span(_, node, document) = value
+    if let Some(whole) = each.filter(|each| each.is_whole).and_then(|_| value.completed()) {
+        return pack_container(&whole, &Demand::WHOLE, bytes);
+    } else if let Value::Span(_, node, document) = value
         && each.is_some_and(|each| each.is_whole)
         && !document.hides_repeated_keys(*node)
     {

@@ -32,6 +32,10 @@ impl Document {
     fn has_repeats_inside(&self, node: u32) -> bool {
         self.repeats.objects.borrow().range(node..self.node(node).next).next().is_some()
     }
+
+    pub(super) fn repeats_inside(&self, node: u32) -> Vec<u32> {
+        self.repeats.objects.borrow().range(node..self.node(node).next).copied().collect()
+    }
 }
 
 impl Value {

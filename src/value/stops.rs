@@ -3,7 +3,7 @@
 //! Searching from the start of each token makes every token wait for the one before it. With the ends
 //! known beforehand, the processor works on several tokens at once, which halves the time of the index.
 
-use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64, u32x8};
 
 const CAPACITY: usize = 512;
 /// A fault makes the index start again elsewhere, and what was found ahead is thrown away. So the stretch that is
@@ -107,7 +107,7 @@ impl Stops {
         self.stretch = LONGEST_STRETCH.min(2 * self.stretch);
         while (start < limit || count == 0)
             && let (Some(bytes), Some(slots)) =
-                (padded.get(start..start + 64), self.positions.get_mut(count..count + 64))
+                (padded.get(start..start + 64), self.positions[count..].first_chunk_mut())
         {
             let block = u8x64::from_slice(simd, bytes);
             let Strings { inside, closing_quotes, escapes } = quoting.advance(block, 64);
@@ -126,7 +126,7 @@ impl Stops {
 /// Writes `start` plus the position of each bit. Writing whole batches, of which the caller counts only the
 /// real part, spares a branch that cannot be predicted.
 #[inline(always)]
-fn write_positions<S: Simd>(simd: S, mut bits: u64, start: u32, slots: &mut [u32]) {
+fn write_positions<S: Simd>(simd: S, bits: u64, start: u32, slots: &mut [u32; 72]) {
     // Processors with vectors of this width can gather the positions in one instruction.
     if S::u8s::LEN == 64 {
         let offsets = u8x64::from_fn(simd, |offset| offset as u8).compress(mask8x64::from_bitmask(simd, bits));
@@ -138,13 +138,23 @@ fn write_positions<S: Simd>(simd: S, mut bits: u64, start: u32, slots: &mut [u32
             }
         }
     }
-    for slots in slots.chunks_exact_mut(8) {
-        for slot in slots {
-            *slot = start + bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
-        }
-        if bits == 0 {
-            return;
-        }
+    let (mut count, mut base) = (0, u32x8::splat(simd, start));
+    for byte in bits.to_le_bytes() {
+        (u32x8::from_slice(simd, &BIT_POSITIONS[usize::from(byte)]) + base).store_slice(&mut slots[count % 64..][..8]);
+        (count, base) = (count + byte.count_ones() as usize, base + 8);
     }
 }
+
+/// For each byte, the positions of its bits.
+static BIT_POSITIONS: [[u32; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0);
+    while byte < 256 {
+        let (mut bits, mut count) = (byte as u32, 0);
+        while bits != 0 {
+            table[byte][count] = bits.trailing_zeros();
+            (bits, count) = (bits & (bits - 1), count + 1);
+        }
+        byte += 1;
+    }
+    table
+};

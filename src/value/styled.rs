@@ -112,6 +112,9 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
 
     /// Writes a container of a document.
     fn span(&mut self, document: &Rc<Document>, container: u32, depth: usize) -> Result<()> {
+        if document.node(container).tag.is_skimmed() {
+            return self.value(&document.completed(container), depth);
+        }
         // DEL is the one character that JSON may hold as it is and jq escapes.
         let text = document.text_of(container);
         let is_cut_short = text.len() > self.room;

@@ -75,6 +75,7 @@ pub(super) fn write_leaf(value: &Value, output: &mut Vec<u8>) {
 pub fn write_node(document: &Rc<Document>, node: u32, output: &mut Vec<u8>) {
     match document.node(node).tag {
         _ if document.hides_repeated_keys(node) => write_as_read(&document.value(node), output),
+        Tag::SkimmedArray | Tag::SkimmedObject => document.write_skimmed(document.range_of(node), output),
         Tag::SpacedArray => write_spaced(document, node, false, output),
         Tag::SpacedObject => write_spaced(document, node, true, output),
         _ => copy(document, document.range_of(node), output),
@@ -84,6 +85,7 @@ pub fn write_node(document: &Rc<Document>, node: u32, output: &mut Vec<u8>) {
 /// Writes a container with only the last value of each repeated key.
 #[cold]
 fn write_as_read(container: &Value, output: &mut Vec<u8>) {
+    let container = &container.completed().unwrap_or_else(|| container.clone());
     let is_object = container.kind() == Kind::Object;
     output.push(if is_object { b'{' } else { b'[' });
     for (key, child) in container.entries().into_iter().flatten() {

@@ -2,6 +2,8 @@
 
 #[path = "../common/chunked.rs"]
 mod chunked;
+#[path = "../common/skimmed.rs"]
+mod skimmed;
 
 use std::io::Write;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -25,7 +27,7 @@ pub const TARGETS: [Fuzzed; 12] = [
     Fuzzed {
         name: "json",
         run: json,
-        seeds: &[b"{\"a\":[1,-2.5e3,\"\\u00e9\\n\",null,true],\"b\":{}}\n[\n  false\n]\n1 2\n"],
+        seeds: &[b"{\"a\":[1,-2.5e3,\"\\u00e9\\n\",null,true],\"b\":{}}\n[\n  false\n]\n1 2\n", b"{\"a\": {\"b\":\"\\\"\",\"n\":[0.5,-1e3, null]},\"c\":[{}]}\n[true]\n"],
     },
     Fuzzed {
         name: "syntax",
@@ -119,6 +121,7 @@ fn of_file(suffix: &str, text: &[u8]) -> Arc<Pipeline> {
 fn json(bytes: &[u8]) {
     assert!(Value::parse(bytes).is_ok() || serde_json::from_slice::<serde_json::Value>(bytes).is_err());
     read(JSON, FormatOptions::USUAL, bytes);
+    skimmed::assert_skims_as_indexed(bytes, "fuzzed");
 }
 
 /// Reads the same wherever chunks end.

@@ -1,5 +1,6 @@
 //! Properties over generated inputs and programs. Each test is seeded; `PROPERTY_ROUNDS=100` runs longer.
 
+mod accounting;
 #[path = "../common/chunked.rs"]
 mod chunked;
 mod command_lines;
@@ -9,6 +10,9 @@ mod formats;
 mod generate;
 mod index;
 mod layouts;
+mod skim;
+#[path = "../common/skimmed.rs"]
+mod skimmed;
 mod streams;
 mod totals;
 

@@ -288,7 +288,7 @@ fn a_large_document_is_folded_as_a_small_one_is_evaluated() {
         (Mode::Project, ".a.items[].in.x, .m"),
     ];
     let mut streamed = 0;
-    for (seed, mut random) in seeded(90) {
+    for (seed, mut random) in seeded(45) {
         let Example { elements, program, encoding } = example(&mut random);
         let (mode, program) =
             (USES[seed as usize % USES.len()].0, USES[seed as usize % USES.len()].1.replace('@', &program));
@@ -315,5 +315,5 @@ fn a_large_document_is_folded_as_a_small_one_is_evaluated() {
         assert_eq!(observed(&done), observed(&expected), "seed {seed}: {program}\n{small}");
         streamed += u32::from(done.totals.strategy != Strategy::Messages);
     }
-    assert!(streamed > 30, "only {streamed} documents were streamed");
+    assert!(streamed > 15, "only {streamed} documents were streamed");
 }

@@ -74,7 +74,7 @@ impl Demands {
             Node::Object(operands) => operands.chunks(2).fold(Demand::default(), |all, pair| {
                 let value = match pair[0].as_string() {
                     _ if output.expects_array => Demand::WHOLE,
-                    Some(name) => output.member(name.as_bytes()).cloned().unwrap_or_default(),
+                    Some(name) => output.member(name.as_bytes()).cloned().unwrap_or_default().and(output.copying()),
                     None => output.of_children(),
                 };
                 all.and(self.of(&pair[0], whole)).and(self.of(&pair[1], &value))

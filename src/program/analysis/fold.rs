@@ -4,6 +4,7 @@
 //! where the plain program would have met it. So errors come in the same order, and `try` works as ever.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::demand::Demands;
 use crate::program::flow::{Code, Update};
@@ -14,16 +15,35 @@ use crate::value::{Demand, Packed};
 
 /// A part of a program that can run by itself.
 #[derive(Clone)]
-pub struct Subprogram(pub(super) Term);
+pub enum Subprogram {
+    Term(Term),
+    /// Makes the code of something that is no jq, such as a projection.
+    Native(Arc<dyn Fn() -> Code + Send + Sync>),
+}
 
 impl Subprogram {
     pub fn plan(&self, runtime: &Rc<Runtime>) -> Code {
-        plan::build(&self.0, runtime)
+        match self {
+            Subprogram::Term(term) => plan::build(term, runtime),
+            Subprogram::Native(code) => code(),
+        }
     }
 
-    /// As the update of a `reduce` over `variable`.
-    pub fn plan_update(&self, variable: Id, runtime: &Rc<Runtime>) -> Update {
-        plan::build_update(variable, &self.0, runtime)
+    fn demand(&self, output: &Demand, demands: &mut Demands) -> Demand {
+        if let Subprogram::Term(term) = self { demands.of(term, output) } else { Demand::WHOLE }
+    }
+}
+
+/// The update of a `reduce`.
+pub struct Reduction {
+    pub(super) variable: Id,
+    pub(super) update: Term,
+    pub initial: Packed,
+}
+
+impl Reduction {
+    pub fn plan(&self, runtime: &Rc<Runtime>) -> Update {
+        plan::build_update(self.variable, &self.update, runtime)
     }
 }
 
@@ -62,11 +82,7 @@ pub enum Combiner {
     Extreme {
         is_greatest: bool,
     },
-    Reduce {
-        variable: Id,
-        initial: Packed,
-        update: Subprogram,
-    },
+    Reduce(Reduction),
     /// An array in memory.
     Collect,
     /// The items of these, and of those below, are read by `_items`. An error is the last item of the first two.
@@ -112,25 +128,25 @@ impl Fold {
                 Combiner::Map | Combiner::Groups => std::mem::take(&mut reads[number]),
                 Combiner::Count => Demand::default(),
                 Combiner::Sum(_) | Combiner::Text { .. } => Demand::WHOLE,
-                Combiner::Reduce { variable, update, .. } => {
-                    demands.of(&update.0, whole);
+                Combiner::Reduce(Reduction { variable, update, .. }) => {
+                    demands.of(update, whole);
                     demands.of_variable(*variable)
                 }
                 Combiner::Collect | Combiner::Sort { runs: Runs::Grouped, .. } => output.of_children(),
                 Combiner::Extreme { .. } | Combiner::Window(_) | Combiner::Spool | Combiner::Sort { .. } => output,
             };
             let by_key = match (&total.key, &total.combiner) {
-                (Some(key), _) => demands.of(&key.0, whole),
+                (Some(key), _) => key.demand(whole, &mut demands),
                 (None, Combiner::Extreme { .. } | Combiner::Sort { .. } | Combiner::Groups) => Demand::WHOLE,
                 _ => Demand::default(),
             };
             let values = total.demand.clone().and(by_key);
-            let read = total.steps.as_ref().map_or(values.clone(), |steps| demands.of(&steps.0, &values));
+            let read = total.steps.as_ref().map_or(values.clone(), |steps| steps.demand(&values, &mut demands));
             let parent = total.parent.map_or(&mut demand, |parent| &mut reads[parent]);
             *parent = std::mem::take(parent).and(read);
         }
         let is_pruned_only = totals.iter().any(Total::holds_the_elements);
-        Fold { totals, rest: Subprogram(rest), restore: restore.map(Subprogram), is_pruned_only, demand }
+        Fold { totals, rest: Subprogram::Term(rest), restore: restore.map(Subprogram::Term), is_pruned_only, demand }
     }
 
     /// Whether it would hold every element whole, which is no better than the plain evaluation.

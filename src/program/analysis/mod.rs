@@ -16,7 +16,7 @@ pub use compared::watch_comparisons;
 pub use demand::Demands;
 pub use expected::reads_of;
 pub use facts::Effects;
-pub use fold::{Combiner, Fold, Keep, Runs, Total};
+pub use fold::{Combiner, Fold, Keep, Runs, Subprogram, Total};
 pub use hoist::hoisted;
 pub use path::{Path, Segment};
 pub use pulled::Pulled;

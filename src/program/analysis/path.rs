@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::program::syntax::{Expression, Form, Span, Step};
-use crate::value::{Value, path};
+use crate::value::{Demand, Value, path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Segment {
@@ -47,6 +47,14 @@ impl Segment {
             Segment::Slice(start, end) => slice(start, end),
             Segment::Each => slice(None, None),
         }
+    }
+
+    /// What following `segments` reads, if `inner` is read at their end.
+    pub fn demand(segments: &[Segment], inner: Demand) -> Demand {
+        segments.iter().rfold(inner, |inner, segment| match segment {
+            Segment::Key(name) => Demand::of_member(name.as_bytes(), inner),
+            Segment::Index(_) | Segment::Slice(..) | Segment::Each => Demand::of_each(inner),
+        })
     }
 
     /// Segments as one path.

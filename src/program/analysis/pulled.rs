@@ -36,8 +36,8 @@ impl Pulled {
         let [mut of_rest, mut of_program] = [(); 2].map(|()| Demands::default());
         of_rest.of(&rest, &Demand::WHOLE);
         of_program.of(program, &Demand::WHOLE);
-        let steps = (length > 0).then_some(Subprogram(steps));
-        Some(Pulled { steps, rest: Subprogram(rest), kept: of_rest.inputs, demand: of_program.inputs, is_folded })
+        let steps = (length > 0).then_some(Subprogram::Term(steps));
+        Some(Pulled { steps, rest: Subprogram::Term(rest), kept: of_rest.inputs, demand: of_program.inputs, is_folded })
     }
 }
 

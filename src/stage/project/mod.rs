@@ -1,13 +1,14 @@
 //! `project`: a message cut down to a list of paths.
 
+mod large;
 mod output;
 
 use std::rc::Rc;
 
 use super::{Engine, Path, Segment};
 use crate::program::syntax::{self, Problem, Span};
-use crate::program::{Code, Runtime, Write};
-use crate::value::{Kind, Result, Value};
+use crate::program::{Code, Elements, Fold, Runtime, Wish, Write};
+use crate::value::{Demand, Kind, Result, Value};
 use output::{Key, Output, Text};
 
 #[derive(Clone)]
@@ -59,6 +60,11 @@ impl Projection {
             paths.extend(path.ok().map(|path| (path, span)));
         }
         root.filter(|_| problems.is_empty()).map(|root| Projection { root, paths, leading_keys }).ok_or(problems)
+    }
+
+    fn built(&self, message: &Value) -> Result<Value> {
+        let mut built = Vec::with_capacity(16);
+        self.apply(message, &mut built).map(|()| built.pop().unwrap_or_default())
     }
 
     fn apply(&self, message: &Value, output: &mut impl Output) -> Result<()> {
@@ -186,11 +192,18 @@ impl Branch {
 impl Engine for Projection {
     fn code(&self, _: &Rc<Runtime>) -> Code {
         let projection = self.clone();
-        Code::One(Box::new(move |message| {
-            let mut built = Vec::with_capacity(16);
-            projection.apply(message, &mut built)?;
-            Ok(built.pop().unwrap_or_default())
-        }))
+        Code::One(Box::new(move |message| Ok(projection.built(message)?)))
+    }
+
+    fn demand(&self, output: &Demand) -> Demand {
+        let kept = if *output == Demand::COPIED && self.leading_keys.is_empty() { output } else { &Demand::WHOLE };
+        let start = if self.leading_keys.is_empty() { Demand::default() } else { Demand::WHOLE };
+        self.paths.iter().fold(start, |all, (path, _)| all.and(Segment::demand(&path.segments, kept.clone())))
+    }
+
+    fn fold(&self, elements: Elements, wish: Wish) -> Option<Fold> {
+        let Elements::Array(keys) = elements else { return None };
+        (wish.allows_text && self.leading_keys.is_empty()).then(|| self.fold_array(keys))?
     }
 
     /// The selected spans are copied straight to the output.

@@ -27,7 +27,7 @@ pub struct Combiners {
 impl Combiners {
     pub fn new(fold: Arc<Fold>, settings: &Arc<Settings>, runtime: &Rc<Runtime>) -> Combiners {
         let updates = fold.totals.iter().map(|total| match &total.combiner {
-            Combiner::Reduce { variable, update, .. } => Some(update.plan_update(*variable, runtime)),
+            Combiner::Reduce(reduction) => Some(reduction.plan(runtime)),
             _ => None,
         });
         let spills = |total: &&Total| matches!(total.combiner, Combiner::Sort { .. } | Combiner::Groups);
@@ -58,7 +58,7 @@ impl Accumulator {
             Combiner::Map | Combiner::Groups => Accumulator::Nothing,
             Combiner::Count => Accumulator::Count(0),
             Combiner::Sum(_) => Accumulator::State(Value::Null),
-            Combiner::Reduce { initial, .. } => Accumulator::State(initial.unpack()),
+            Combiner::Reduce(reduction) => Accumulator::State(reduction.initial.unpack()),
             Combiner::Extreme { .. } => Accumulator::Best(None),
             Combiner::Collect => Accumulator::List(Vec::new()),
             Combiner::Window(_) => Accumulator::Window(VecDeque::new()),

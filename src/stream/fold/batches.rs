@@ -85,10 +85,8 @@ impl BatchWork<'_> {
         let (settings, watch) = (&self.shared.settings, &self.shared.stages()[0].watch);
         self.chunks += 1;
         if self.batching != Batching::Inputs && !watch.is_satisfied() && parsed.decoded.messages() > 0 {
-            watch.observe(
-                &Value::from_iter(parsed.decoded.items.iter().filter_map(|item| parsed.message(item))),
-                self.chunks,
-            );
+            let messages = Value::from_iter(parsed.decoded.items.iter().filter_map(|item| parsed.message(item)));
+            messages.at(0).unwrap_or_default().unobserved(|| watch.observe(&messages, self.chunks));
         }
         let (mut number, mut last, is_overdue) = (parsed.before.messages, None, self.shared.is_overdue(None));
         self.start(0);

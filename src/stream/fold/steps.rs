@@ -114,7 +114,7 @@ impl Stepper {
 
     /// Whether the first total will take no more, which only an error brings about in a map.
     pub fn is_first_done(&self) -> bool {
-        self.gathering.locals[0].first().is_some_and(|local| local.is_done)
+        self.gathering.locals.iter().flatten().next().is_some_and(|local| local.is_done)
     }
 
     /// Packs what has been held back, and starts afresh.

@@ -2,7 +2,7 @@
 
 use super::{Rows, Shape, Splitter, Tail, array, number, pipe, reference};
 use crate::program::analysis::facts::{builtin_name, reads_input};
-use crate::program::analysis::fold::{Combiner, Keep, Runs, Subprogram, Total};
+use crate::program::analysis::fold::{Combiner, Keep, Reduction, Runs, Total};
 use crate::program::term::{Constant, Count, Node, Term};
 use crate::program::{Options, resolve, syntax};
 use crate::value::{Arithmetic, Object, Packed, Value, budget};
@@ -92,11 +92,16 @@ impl Splitter<'_> {
             Node::Fold { variable, initial, update, .. } => {
                 let initial = Packed::of(&self.constants.evaluate(initial)?);
                 let is_closed = self.constants.cover(&Term::bind(identity(), *variable, (**update).clone()));
-                let update = is_closed.then(|| Subprogram(self.constants.around((**update).clone())))?;
+                let update = is_closed.then(|| self.constants.around((**update).clone()))?;
                 (
                     reference(
                         "_total",
-                        self.add(rows, steps, None, Combiner::Reduce { variable: *variable, initial, update }),
+                        self.add(
+                            rows,
+                            steps,
+                            None,
+                            Combiner::Reduce(Reduction { variable: *variable, initial, update }),
+                        ),
                     ),
                     Shape::Real,
                 )
@@ -154,7 +159,7 @@ impl Splitter<'_> {
                         Arithmetic::Add,
                         Box::new(Node::Variable(variable).into()),
                     );
-                    let reduce = Combiner::Reduce { variable, initial, update: Subprogram(update.into()) };
+                    let reduce = Combiner::Reduce(Reduction { variable, initial, update: update.into() });
                     return Some((
                         reference(
                             "_total",

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use super::constants::Constants;
 use super::demand::Demands;
 use super::facts::{Effects, builtin_name, calls, free_ids, is_small, only_hands_on_input, reads_input};
-use super::fold::{Combiner, Fold, Subprogram, Total};
+use super::fold::{Combiner, Fold, Reduction, Subprogram, Total};
 use crate::program::term::{Constant, Count, Id, Node, Term};
 use crate::value::{Arithmetic, Demand, Object, Packed, descend};
 
@@ -137,8 +137,8 @@ impl Splitter<'_> {
     }
 
     fn add(&mut self, parent: Rows, steps: Term, key: Option<Term>, combiner: Combiner) -> usize {
-        let [steps, key] =
-            [Some(steps), key].map(|term| term.filter(|term| !matches!(term.node, Node::Identity)).map(Subprogram));
+        let [steps, key] = [Some(steps), key]
+            .map(|term| term.filter(|term| !matches!(term.node, Node::Identity)).map(Subprogram::Term));
         self.totals.push(Total { parent, steps, key, combiner, demand: Default::default() });
         self.totals.len() - 1
     }
@@ -169,9 +169,10 @@ impl Splitter<'_> {
     fn merging(mut self, program: &Term, wish: Wish) -> Fold {
         let variable = self.new_id();
         let part = Box::new(Node::Variable(variable).into());
-        let update = Subprogram(Node::Arithmetic(Box::new(Node::Identity.into()), Arithmetic::Add, part).into());
+        let update = Node::Arithmetic(Box::new(Node::Identity.into()), Arithmetic::Add, part).into();
         let initial = Packed::of(&Object::default().into());
-        let total = self.add(None, Node::Identity.into(), None, Combiner::Reduce { variable, initial, update });
+        let total =
+            self.add(None, Node::Identity.into(), None, Combiner::Reduce(Reduction { variable, initial, update }));
         let whole = self.at_elements(self.keys.len(), reference("_total", total));
         let mut demand = Demands::default().of(program, &Demand::WHOLE);
         for key in self.keys {
