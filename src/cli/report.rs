@@ -10,8 +10,8 @@ use super::causes::{Causes, SHOWN_PER_CAUSE};
 use super::console::{Console, Diagnostic, harmless, harmless_lines};
 use super::hints::{Hint, Hints};
 use crate::definition::Pipeline;
+use crate::program::Segment;
 use crate::program::syntax::Span;
-use crate::stage::Segment;
 use crate::stream::{Failure, Notice, Origin, Reporter};
 
 /// Failures of causes that there is no room to count are shown at most this often.

@@ -14,7 +14,8 @@ use super::signals::{Signals, StandardOutput};
 use super::status::Status;
 use super::summary;
 use crate::definition::Finding;
-use crate::stage::{Mode, Segment};
+use crate::program::Segment;
+use crate::stage::Mode;
 use crate::stream::{self, Input, Totals};
 
 /// Less than any chunk.

@@ -17,8 +17,7 @@ pub use schema::{JsonSchema, to_serde};
 pub use watch::{Watch, sample};
 
 use crate::program::syntax::{Expression, Form, Operator};
-use crate::program::{Code, Elements, Fold, Program, Runtime, Wish, Write};
-pub use crate::program::{Path, Segment, reads_of};
+use crate::program::{Code, Elements, Fold, Path, Program, Runtime, Segment, Wish, Write, reads_of};
 use crate::value::{Demand, Result, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::{Path, Segment};
-use crate::program::syntax;
+use crate::program::{Path, Segment, syntax};
 use crate::value::{Error, Kind, MAX_ARRAY_LENGTH, Result, Value, path};
 
 #[derive(Clone, Debug)]

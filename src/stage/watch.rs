@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Path, Segment};
-use crate::program::Runtime;
+use crate::program::{Path, Runtime, Segment};
 use crate::value::{Object, Value, print};
 
 /// A message of up to this size is kept whole as a sample.

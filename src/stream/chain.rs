@@ -11,8 +11,8 @@ use super::records::Mark;
 use super::settings::Settings;
 use super::transaction::Transaction;
 use crate::format::Encoding;
-use crate::program::{Code, Flow, Runtime, Write};
-use crate::stage::{Runner, Segment, Stage, sample};
+use crate::program::{Code, Flow, Runtime, Segment, Write};
+use crate::stage::{Runner, Stage, sample};
 use crate::value::{Cause, Error, Value, print};
 
 /// Hints need only the first few failures of the first few causes.

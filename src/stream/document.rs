@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
-use super::element::{Culprit, count_from_start};
+use super::element::count_from_start;
 use super::fold::Folder;
 use super::members::Members;
 use super::notice::{Origin, Strategy};
 use super::ordered::lock;
-use super::outcome::{Event, FragmentReport, Outcome};
+use super::outcome::{Culprit, Event, FragmentReport, Outcome};
 use super::parse::Log;
 use super::shared::Shared;
 use super::spool::SPOOL_MEMORY;

@@ -1,15 +1,7 @@
 //! Naming the element that failed, where an array is never whole: in a large document, and in a fold.
 
-use std::ops::Range;
-
-use super::outcome::Event;
-use crate::stage::Segment;
-
-/// The first element that a fold's steps failed on. The rest of the program may yet catch that error, or raise another.
-pub struct Culprit {
-    pub position: usize,
-    pub site: Option<Range<usize>>,
-}
+use super::outcome::{Culprit, Event};
+use crate::program::Segment;
 
 impl Culprit {
     pub fn after(self, earlier_elements: usize) -> Culprit {

@@ -34,9 +34,9 @@ use std::io::Write;
 use std::sync::{Arc, Weak};
 use std::thread;
 
-pub use editing::{Destination, Editing, takes_several};
+pub use editing::takes_several;
 pub use notice::{Failure, Notice, Origin, Reporter, Signature, Source, Strategy, Totals};
-pub use settings::{InputFormat, Settings};
+pub use settings::{Destination, Editing, InputFormat, Settings};
 pub use shared::Stages;
 pub use source::Input;
 pub use survey::{Survey, survey};

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::format::{Characters, Format, Warning};
-use crate::program::Fold;
-use crate::stage::{Counts, Segment};
+use crate::program::{Fold, Segment};
+use crate::stage::Counts;
 
 #[derive(Debug, Default)]
 pub struct Source {

@@ -8,8 +8,6 @@ use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
-use super::editing::large::Piece;
-use super::element::Culprit;
 use super::members::Members;
 use super::notice::{Failure, Origin, Source};
 use super::records::Records;
@@ -49,7 +47,7 @@ pub enum Event {
     Began(Arc<Source>, Vec<u8>),
     /// Under `-i`, a range of the file's text gives way to this.
     Spliced(Range<u64>, Vec<u8>),
-    Piece(Box<Piece>),
+    EditedFragment(Box<EditedFragment>),
     Warning(Origin, Box<Warning>),
     /// An input could not be read.
     Trouble(String),
@@ -119,4 +117,23 @@ impl Outcome {
         self.events.clear();
         self.fragment = None;
     }
+}
+
+/// What became of one fragment of a large document under `-i`.
+pub struct EditedFragment {
+    pub fragment: Fragment,
+    pub origin: Origin,
+    /// Where its elements stand in the file, and their new text if that differs.
+    pub range: Range<u64>,
+    pub text: Option<Vec<u8>>,
+    /// The document's text before the first of all elements, and after the last.
+    pub before: Vec<u8>,
+    pub after: Vec<u8>,
+    pub failure: Option<Event>,
+}
+
+/// The first element that a fold's steps failed on. The rest of the program may yet catch that error, or raise another.
+pub struct Culprit {
+    pub position: usize,
+    pub site: Option<Range<usize>>,
 }

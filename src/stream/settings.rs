@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::editing::Editing;
+use foldhash::HashMap;
+
 use super::notice::Failure;
+use crate::edit::{self, Target};
 use crate::format::{Encoding, Format, Reading};
 use crate::stage::Batch;
 use crate::value::print::Style;
@@ -19,6 +21,20 @@ pub enum InputFormat {
     Format(&'static dyn Format),
     /// Each line is a record of `--rejects`, and holds a message in some format.
     Rejects,
+}
+
+#[derive(Clone)]
+pub struct Editing {
+    pub options: edit::Options,
+    pub destination: Destination,
+}
+
+#[derive(Clone)]
+pub enum Destination {
+    /// The output, for messages that are in its format.
+    Output(&'static dyn Format),
+    /// The files, by their names as inputs. With `is_dry`, the output gets their diffs instead.
+    Files { targets: Arc<HashMap<String, Target>>, is_dry: bool },
 }
 
 #[derive(Clone)]

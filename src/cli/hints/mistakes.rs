@@ -3,7 +3,8 @@
 use super::trial::Trial;
 use super::{Hint, paths, types};
 use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
-use crate::stage::{Mode, Path, reads_of};
+use crate::program::{Path, reads_of};
+use crate::stage::Mode;
 use crate::value::{Arithmetic, Error, Kind, Value};
 
 /// Builtins that want an array, and so are reached for by those who expect all messages at once.

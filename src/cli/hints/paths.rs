@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use super::Hint;
-use crate::program::nearest;
 use crate::program::syntax::Span;
-use crate::stage::{Path, Place, Segment, Stage};
+use crate::program::{Path, Segment, nearest};
+use crate::stage::{Place, Stage};
 use crate::value::{Kind, Value};
 
 /// How many values are searched for a key that stands deeper than it was looked for.

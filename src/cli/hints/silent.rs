@@ -4,7 +4,8 @@ use super::Hint;
 use super::mistakes::{PRECEDENCE, reads_exist, regroupings, replaced};
 use super::trial::Trial;
 use crate::program::syntax::{Expression, Form, Operator};
-use crate::stage::{Mode, Path, Segment};
+use crate::program::{Path, Segment};
+use crate::stage::Mode;
 use crate::value::{Kind, Value};
 
 /// `.payload | .t > 30 and .topic == "a"`, where `.topic` is in the message and not in the payload.

@@ -10,8 +10,8 @@ use super::placeholders;
 use crate::definition::recipe::{Compiled, boxed};
 use crate::definition::{Finding, Pipeline, Recipe, Request};
 use crate::program::syntax::{Expression, Problem};
-use crate::program::{Code, Options, Runtime};
-use crate::stage::{Engine, Path, reads_of};
+use crate::program::{Code, Options, Path, Runtime, reads_of};
+use crate::stage::Engine;
 use crate::value::fault::line_and_column;
 use crate::value::{Cause, Error, Result, Value};
 

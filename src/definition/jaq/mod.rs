@@ -11,8 +11,8 @@ use convert::{from_jaq, to_jaq};
 pub use program::{Failure, JaqProgram, contained};
 
 use crate::program::syntax::{self, Problem};
-use crate::program::{Code, Options, Runtime};
-use crate::stage::{Engine, Path, reads_of};
+use crate::program::{Code, Options, Path, Runtime, reads_of};
+use crate::stage::Engine;
 use crate::value::{Error, Packed};
 
 pub struct Jaq {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::selector;
 use crate::program::syntax::{Operator, Parsed, Parser, Problem, operator_of};
-use crate::program::{Code, Options, Program, Runtime, Stop, nearest, with_stack};
-use crate::stage::{Engine, Path, Segment};
+use crate::program::{Code, Options, Path, Program, Runtime, Segment, Stop, nearest, with_stack};
+use crate::stage::Engine;
 use crate::value::{Comparison, Error, Value};
 
 /// Each with the jq that it stands for. What fails there does not match.

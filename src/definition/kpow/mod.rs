@@ -5,8 +5,9 @@ mod selector;
 
 pub use filter::Filter;
 
+use crate::program::Segment;
 use crate::program::syntax::{Parser, Problem, Span};
-use crate::stage::{Projection, Segment};
+use crate::stage::Projection;
 
 const PASSED_THROUGH: &[&str] = &["topic", "offset", "partition"];
 

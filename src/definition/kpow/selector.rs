@@ -1,7 +1,7 @@
 //! What projections and filters share: paths into a record, and text.
 
 use crate::program::syntax::{Form, Parsed, Parser, Problem, Token};
-use crate::stage::{Path, Segment};
+use crate::program::{Path, Segment};
 
 /// Reads all of `text` by `rule`. `joiner` names what could have come where it stops short.
 pub fn parse_all<T>(text: &str, joiner: &str, rule: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {

@@ -12,8 +12,8 @@ use crate::definition::jaq::convert::{from_jaq, to_jaq};
 use crate::definition::jaq::{Failure, JaqProgram};
 use crate::format::Format;
 use crate::program::syntax::Problem;
-use crate::program::{Code, Runtime};
-use crate::stage::{Engine, Path, reads_of};
+use crate::program::{Code, Path, Runtime, reads_of};
+use crate::stage::Engine;
 use crate::value::{Error, Result, Value};
 
 const UNFOLD_LIMIT: usize = 65_536;

@@ -1,9 +1,9 @@
 //! `CREATE CODEC`, under its older head and its newer ones.
 
-use super::statements::WIRE_FORMATS;
 use super::tokens::{Cursor, Parsed};
 use crate::definition::Location;
 
+pub const WIRE_FORMATS: [&str; 3] = ["JSON", "CBOR", "AVRO"];
 const JAQ_FORMATS: [&str; 5] = ["JSON", "YAML", "TOML", "XML", "CBOR"];
 
 #[derive(Clone)]

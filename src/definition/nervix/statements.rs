@@ -1,6 +1,6 @@
 //! The statements of a `.nspl` file, as written. Those about schemas and codecs are read, and the rest are named.
 
-use super::codec_statement::{self, CodecStatement};
+use super::codec_statement::{self, CodecStatement, WIRE_FORMATS};
 use super::schema::{Field, Schema, Type};
 use super::tokens::{Cursor, Parsed, Token};
 use crate::definition::{Finding, Location};
@@ -11,7 +11,6 @@ const FIRST_WORDS: [&str; 18] = [
     "CREATE", "ALTER", "DROP", "SHOW", "DESCRIBE", "BEGIN", "COMMIT", "REVERT", "USE", "LIST", "UPLOAD", "DELETE",
     "START", "STOP", "LOOKUP", "CORDON", "UNCORDON", "DRAIN",
 ];
-pub const WIRE_FORMATS: [&str; 3] = ["JSON", "CBOR", "AVRO"];
 
 /// Each kind has names of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,9 +5,9 @@ mod output;
 
 use std::rc::Rc;
 
-use super::{Engine, Path, Segment};
+use super::Engine;
 use crate::program::syntax::{self, Problem, Span};
-use crate::program::{Code, Elements, Fold, Runtime, Wish, Write};
+use crate::program::{Code, Elements, Fold, Path, Runtime, Segment, Wish, Write};
 use crate::value::{Demand, Kind, Result, Value};
 use output::{Key, Output, Text};
 

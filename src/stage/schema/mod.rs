@@ -2,6 +2,7 @@
 
 mod files;
 mod instance;
+mod keywords;
 mod numbers;
 mod shape;
 
@@ -12,7 +13,7 @@ use crate::value::view::View;
 use crate::value::{Error, Kind, Result, Value, budget, path};
 use files::{Load, LocalFiles};
 use instance::Ours;
-pub use numbers::to_serde;
+pub use keywords::to_serde;
 use shape::Shape;
 
 pub struct JsonSchema {
@@ -26,8 +27,8 @@ fn build(schema: &serde_json::Value, address: &str, files: &LocalFiles) -> Resul
         .with_base_uri(address)
         .with_retriever(files.clone())
         .should_validate_formats(true);
-    for name in numbers::KEYWORDS {
-        options = options.with_keyword(name, move |schema, _, _| numbers::keyword(name, schema));
+    for name in keywords::KEYWORDS {
+        options = options.with_keyword(name, move |schema, _, _| keywords::keyword(name, schema));
     }
     options.build(schema).map_err(|error| format!("invalid schema at #{}: {error}", error.instance_path()))
 }

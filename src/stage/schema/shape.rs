@@ -55,7 +55,7 @@ fn bit(kind: Kind) -> u8 {
     1 << kind as u8
 }
 
-struct Reader<'a> {
+struct ShapeFinder<'a> {
     root: &'a Schema,
     delegate: Delegate<'a>,
     parts: usize,
@@ -80,7 +80,7 @@ fn has_inner_roots(schema: &Schema) -> bool {
     parts.any(|part| is_root(part) || has_inner_roots(part))
 }
 
-impl Reader<'_> {
+impl ShapeFinder<'_> {
     fn shape(&mut self, schema: &Schema, nesting: usize) -> Option<Shape> {
         self.parts += 1;
         let keywords = match schema {
@@ -153,7 +153,8 @@ impl Shape {
         let is_standard = schema
             .get("$schema")
             .is_none_or(|draft| draft.as_str().is_some_and(|draft| draft.contains("//json-schema.org/")));
-        (is_standard && !has_inner_roots(schema)).then(|| Reader { root: schema, delegate, parts: 0 }.shape(part, 0))?
+        (is_standard && !has_inner_roots(schema))
+            .then(|| ShapeFinder { root: schema, delegate, parts: 0 }.shape(part, 0))?
     }
 
     fn any() -> Shape {

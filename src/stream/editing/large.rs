@@ -12,7 +12,7 @@ use crate::stream::chain::Chain;
 use crate::stream::members::Members;
 use crate::stream::notice::Origin;
 use crate::stream::ordered::lock;
-use crate::stream::outcome::{Event, Outcome};
+use crate::stream::outcome::{EditedFragment, Event, Outcome};
 use crate::stream::parse::{Log, Parsed};
 use crate::stream::records::Mark;
 use crate::stream::settings::Settings;
@@ -30,19 +30,6 @@ pub fn reach(stages: &[Stage], bulk: &Bulk, settings: &Settings) -> Option<Reach
     // A key of an object may come again in another fragment.
     let reach = program.reach(&bulk.keys).filter(|reach| !bulk.is_object || *reach != Reach::Elements);
     reach.filter(|_| matches!(stage.mode, Mode::Transform | Mode::Split))
-}
-
-/// What a fragment has of its document.
-pub struct Piece {
-    fragment: Fragment,
-    origin: Origin,
-    /// Where its elements stand in the file, and their new text if that differs.
-    range: Range<u64>,
-    text: Option<Vec<u8>>,
-    /// The document's text before the first of all elements, and after the last.
-    before: Vec<u8>,
-    after: Vec<u8>,
-    failure: Option<Event>,
 }
 
 /// Where the elements of the bulk stand in the text of `message`, without the white space after them.
@@ -106,7 +93,7 @@ impl Edits {
             let Range { start, end } = range.unwrap_or_default();
             let range = parsed.byte(offset + start)..parsed.byte(offset + end);
             let (before, after) = (old[..start].into(), old[end..].into());
-            transaction.note(Event::Piece(Box::new(Piece {
+            transaction.note(Event::EditedFragment(Box::new(EditedFragment {
                 fragment: fragment.clone(),
                 origin,
                 range,
@@ -123,7 +110,13 @@ impl Edits {
     }
 
     /// Runs the program on the document without its bulk.
-    fn outside(&self, first: &Piece, last: &Piece, chain: &Chain, transaction: &mut Transaction) -> Flow {
+    fn outside(
+        &self,
+        first: &EditedFragment,
+        last: &EditedFragment,
+        chain: &Chain,
+        transaction: &mut Transaction,
+    ) -> Flow {
         let old = [&first.before[..], &last.after].concat();
         let message = Value::parse(&old).map_err(|_| repeated_key())?;
         let new = self.edited(&Original { text: (&old).into(), message, ..Original::default() }, chain)?;
@@ -142,31 +135,31 @@ impl Edits {
     }
 }
 
-fn take_piece(outcome: &mut Outcome) -> Option<Box<Piece>> {
-    let position = outcome.events.iter().position(|(_, event)| matches!(event, Event::Piece(_)))?;
-    if let (_, Event::Piece(piece)) = outcome.events.remove(position)? { Some(piece) } else { None }
+fn take_edited(outcome: &mut Outcome) -> Option<Box<EditedFragment>> {
+    let position = outcome.events.iter().position(|(_, event)| matches!(event, Event::EditedFragment(_)))?;
+    if let (_, Event::EditedFragment(edited)) = outcome.events.remove(position)? { Some(edited) } else { None }
 }
 
 /// If `outcome` is the first fragment of a document, takes the others from the driver. The caller has the turn.
 /// A failure leaves the whole file as it is, so no splice has to wait for the end.
 pub fn gather(shared: &Shared, worker: &mut Worker, outcome: &mut Outcome) {
-    let (mut first, mut failure, mut has_elements) = (None::<Box<Piece>>, None, false);
-    while let Some(mut piece) = shared.settings.edits_files().then(|| take_piece(outcome)).flatten() {
+    let (mut first, mut failure, mut has_elements) = (None::<Box<EditedFragment>>, None, false);
+    while let Some(mut edited) = shared.settings.edits_files().then(|| take_edited(outcome)).flatten() {
         lock(&shared.sink).write(outcome, 0);
         let mut transaction = shared.transaction(Turn::Always, Outcome::default());
-        failure = failure.or(piece.failure.take());
-        // Each piece but the first follows a comma, which must go if there is nothing on one side of it.
-        let (is_empty, comma) = (piece.text.as_ref().is_some_and(Vec::is_empty), piece.range.start.saturating_sub(1));
+        failure = failure.or(edited.failure.take());
+        // Each edited but the first follows a comma, which must go if there is nothing on one side of it.
+        let (is_empty, comma) = (edited.text.as_ref().is_some_and(Vec::is_empty), edited.range.start.saturating_sub(1));
         if first.is_some() && (is_empty || !has_elements) {
             transaction.note(Event::Spliced(comma..comma + 1, Vec::new()));
         }
         has_elements |= !is_empty;
-        piece.text.take().into_iter().for_each(|text| transaction.note(Event::Spliced(piece.range.clone(), text)));
-        if piece.fragment.is_last {
-            return finish(shared, worker, first.as_deref().unwrap_or(&piece), &piece, failure, transaction);
+        edited.text.take().into_iter().for_each(|text| transaction.note(Event::Spliced(edited.range.clone(), text)));
+        if edited.fragment.is_last {
+            return finish(shared, worker, first.as_deref().unwrap_or(&edited), &edited, failure, transaction);
         }
         transaction.finish();
-        first.get_or_insert(piece);
+        first.get_or_insert(edited);
         if !shared.ordered.pull(worker, outcome) {
             return;
         }
@@ -176,8 +169,8 @@ pub fn gather(shared: &Shared, worker: &mut Worker, outcome: &mut Outcome) {
 fn finish(
     shared: &Shared,
     worker: &mut Worker,
-    first: &Piece,
-    last: &Piece,
+    first: &EditedFragment,
+    last: &EditedFragment,
     mut failure: Option<Event>,
     mut transaction: Transaction,
 ) {

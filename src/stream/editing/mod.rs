@@ -4,11 +4,8 @@ pub mod large;
 mod sequence;
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use crate::edit::{self, Editor, Original, Placement, Target, csv};
+use crate::edit::{Editor, Original, Placement, csv};
 use crate::format::{self, Format, Item, Joiner};
 use crate::program::Flow;
 use crate::stage::Stage;
@@ -17,24 +14,10 @@ use crate::stream::notice::Source;
 use crate::stream::outcome::Event;
 use crate::stream::parse::{Log, Parsed};
 use crate::stream::records::{Mark, put_field, put_number};
-use crate::stream::settings::Settings;
+use crate::stream::settings::{Destination, Editing, Settings};
 use crate::stream::transaction::Transaction;
 use crate::value::Value;
 pub use sequence::SequenceEdits;
-
-#[derive(Clone)]
-pub struct Editing {
-    pub options: edit::Options,
-    pub destination: Destination,
-}
-
-#[derive(Clone)]
-pub enum Destination {
-    /// The output, for messages that are in its format.
-    Output(&'static dyn Format),
-    /// The files, by their names as inputs. With `is_dry`, the output gets their diffs instead.
-    Files { targets: Arc<HashMap<String, Target>>, is_dry: bool },
-}
 
 impl Settings {
     pub(super) fn edits(&self, format: &'static dyn Format) -> bool {

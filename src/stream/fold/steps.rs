@@ -20,7 +20,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::program::{Code, Combiner, Flow, Fold, Keep, Runs, Runtime, Stop};
-use crate::stream::element::Culprit;
+use crate::stream::outcome::Culprit;
 use crate::stream::records::{Mark, Records, put_field};
 use crate::value::packed::pack;
 use crate::value::print::{self, Style};

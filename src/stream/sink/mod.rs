@@ -213,7 +213,11 @@ impl Sink {
                 self.stop();
             }
             Event::Cancelled => self.stop(),
-            Event::Counted(_) | Event::Gathered(_) | Event::Piece(_) | Event::Warning(..) | Event::Trouble(_) => {}
+            Event::Counted(_)
+            | Event::Gathered(_)
+            | Event::EditedFragment(_)
+            | Event::Warning(..)
+            | Event::Trouble(_) => {}
         }
     }
 

@@ -16,10 +16,10 @@ use similar::TextDiff;
 use super::Sink;
 use crate::edit::csv::{self, Table};
 use crate::edit::{Recoder, Replacement, Target};
-use crate::stream::editing::Destination;
 use crate::stream::notice::{Notice, Source};
 use crate::stream::outcome::Event;
 use crate::stream::records::{Mark, Records, take_field, take_number};
+use crate::stream::settings::Destination;
 use crate::stream::settings::Settings;
 use crate::stream::source::reread;
 

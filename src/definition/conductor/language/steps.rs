@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::evaluate::{Evaluator, Outputs, sharing};
 use super::scope::Scope;
 use super::{fatal, java, operators};
+use crate::program::Segment;
 use crate::program::syntax::{Expression, Form, Operator, Step};
-use crate::stage::Segment;
 use crate::value::{Array, Error, Kind, Object, Result, Value};
 
 pub const BAD_INDEX: &str = "Cannot index {type} with {type}";

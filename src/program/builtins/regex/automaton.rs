@@ -13,7 +13,7 @@ use regex_automata::util::captures::Captures;
 use regex_syntax::ast::{self, AssertionKind, Ast, ClassSet, ClassSetItem, GroupKind, LiteralKind, Span};
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::pattern::Groups;
+use super::backtracker::Groups;
 
 /// Oniguruma's `\w`, which leaves out the joiners.
 const WORD: &str = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}";

@@ -4,9 +4,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use onig::{MatchParam, Regex, RegexOptions, Region, SearchOptions, Syntax};
+use smallvec::SmallVec;
 
-use super::pattern::Groups;
 use crate::value::{Error, Result, Value, budget};
+
+/// Where each group matched, in bytes.
+pub type Groups = SmallVec<[Option<Range<usize>>; 4]>;
 
 /// How often a match from one position may go back: Oniguruma's default.
 const BACKTRACK_LIMIT: u32 = 10_000_000;

@@ -11,7 +11,8 @@ use std::rc::Rc;
 use super::{Builtin, Values, runs, strings, yields};
 use crate::program::runtime::Runtime;
 use crate::value::{Array, Error, Kind, Object, Result, Value, budget, count_characters};
-pub use pattern::{Groups, Pattern, Patterns};
+pub use backtracker::Groups;
+pub use pattern::{Pattern, Patterns};
 
 pub const BUILTINS: &[Builtin] = &[
     runs("test", 1, test),

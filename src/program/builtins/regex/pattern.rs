@@ -6,10 +6,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
-use smallvec::SmallVec;
 
 use super::automaton::{Alphabet, Automaton};
-use super::backtracker::Backtracker;
+use super::backtracker::{Backtracker, Groups};
 use crate::value::{Error, Result, Value, budget};
 
 /// Patterns can come from the data, so one thread keeps no more than this many bytes of them,
@@ -48,9 +47,6 @@ struct Tier {
     /// With its size when it was built.
     automaton: OnceCell<Option<(Box<Automaton>, usize)>>,
 }
-
-/// Where each group matched, in bytes.
-pub type Groups = SmallVec<[Option<Range<usize>>; 4]>;
 
 impl Patterns {
     pub fn get(&mut self, pattern: &Value, flags: &Value) -> Result<Rc<Pattern>> {
