@@ -1,7 +1,7 @@
 //! Arguments resolved once into everything that a run needs. Nothing below this sees clap.
 
 use std::ffi::OsString;
-use std::io::{IsTerminal, Read};
+use std::io::{Cursor, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -309,10 +309,10 @@ fn slurp(
     notes: &mut Vec<Finding>,
 ) -> Result<Value> {
     let format = if invocation == Invocation::Link { format::JSON } else { format::of_file(path.as_ref()) };
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| as_utf8(Box::new(file), format, options)?.0.read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {path}"))?;
+    let (saved, mut bytes) = (std::fs::read(path).with_context(|| format!("cannot read {path}"))?, Vec::new());
+    // `--encoding` is about the inputs, and would garble a file beside them that is UTF-8.
+    let encoding = if str::from_utf8(&saved).is_ok() && !saved.contains(&0) { FormatOptions::USUAL } else { options };
+    as_utf8(Box::new(Cursor::new(saved)), format, encoding)?.0.read_to_end(&mut bytes)?;
     let (values, warnings) =
         decode_all_with(format, &Reading { options, is_lenient: invocation.is_jq(), ..Reading::default() }, bytes)
             .map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;

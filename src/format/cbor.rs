@@ -203,10 +203,11 @@ impl<'a> CborDecoder<'a> {
     #[inline(always)]
     fn item(&mut self, depth: usize) -> Result<(), Malformed> {
         match self.header()? {
-            Header::Positive(number) => Ok(self.builder.integer(number)),
-            Header::Text(Some(length)) => self.text(length),
-            header => self.rest_of_item(header, None, depth),
+            Header::Positive(number) => self.builder.integer(number),
+            Header::Text(Some(length)) => self.text(length)?,
+            header => self.rest_of_item(header, None, depth)?,
         }
+        Ok(())
     }
 
     /// `tag` is the one right before `header`.

@@ -106,6 +106,11 @@ pub trait Framer: Send {
     /// Lets go of the start of a message that is too large, and says how many bytes that is.
     fn forget(&mut self, pending: &[u8]) -> usize;
 
+    /// Whether `pending` could decode to so much that it should be cut even if it is all of a small input.
+    fn may_swell(&self, _pending: &[u8]) -> bool {
+        false
+    }
+
     /// What the last bytes of the input are.
     fn finish(&mut self, _pending: &[u8]) -> ChunkKind {
         ChunkKind::Messages

@@ -81,15 +81,15 @@ impl Warning {
 /// Picks the warnings to report from all that are found, in input order.
 #[derive(Default)]
 pub struct WarningFilter {
-    seen: foldhash::HashSet<(&'static str, Option<(bool, Option<String>)>)>,
+    seen: foldhash::HashSet<(&'static str, Option<bool>, Option<String>)>,
 }
 
 impl WarningFilter {
     pub fn is_news(&mut self, Warning { text, subject, half, .. }: &Warning) -> bool {
-        let key = |half: bool| (*text, Some((half, subject.clone())));
+        let key = |half: bool| (*text, Some(half), subject.clone());
         match *half {
             Some(half) => self.seen.insert(key(half)) && self.seen.contains(&key(!half)),
-            None => self.seen.insert((text, None)),
+            None => self.seen.insert((text, None, None)),
         }
     }
 }

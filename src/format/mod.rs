@@ -16,7 +16,7 @@ mod item;
 mod json;
 pub mod jsonc;
 mod lines;
-mod msgpack;
+pub mod msgpack;
 mod options;
 pub mod protobuf;
 mod recovery;

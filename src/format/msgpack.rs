@@ -5,7 +5,7 @@ use rmp::{Marker, encode};
 use super::binary::{CUT_SHORT, ItemFramer, Keys, Outline, Token, Written, step, too_deep, write_bytes, write_text};
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Reading};
-use super::item::Malformed;
+use super::item::{Malformed, Step};
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Builder, Error, Kind, MAX_DEPTH, Result, Value};
@@ -34,16 +34,30 @@ impl Format for MessagePack {
 
     fn decode(&self, decoding: Decoding) -> usize {
         let mut keys = Keys::default();
-        transcode(decoding, |bytes, builder, _| {
-            let mut decoder = MessagePackDecoder { bytes, position: 0, builder, keys: &mut keys };
-            let outcome = decoder.item(0);
-            step::<MessagePack>(bytes, decoder.position, outcome.map(drop))
-        })
+        transcode(decoding, |bytes, builder, _| read(bytes, builder, &mut keys))
     }
 
     fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {
         write(value, writer)
     }
+}
+
+/// Whether `bytes` start with an array or a map, and go on with another if at all. Text never does by chance.
+pub fn starts_with_collections(mut bytes: &[u8]) -> bool {
+    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default(), &mut Keys::default())) {
+        (None, _) => true,
+        (Some(0x80..=0x9F | 0xDC..=0xDF), Step { length: Some(length), outcome: Ok(()), .. }) => {
+            bytes.split_off(..length).is_some()
+        }
+        _ => false,
+    })
+}
+
+#[inline]
+fn read(bytes: &[u8], builder: &mut Builder, keys: &mut Keys) -> Step {
+    let mut decoder = MessagePackDecoder { bytes, position: 0, builder, keys };
+    let outcome = decoder.item(0);
+    step::<MessagePack>(bytes, decoder.position, outcome.map(drop))
 }
 
 /// A marker with the number that goes with it.
@@ -131,15 +145,18 @@ impl<'a> MessagePackDecoder<'a> {
         Ok(contents)
     }
 
+    #[inline(always)]
+    fn text(&mut self, length: usize) -> Result<(), Malformed> {
+        self.take(length)?;
+        write_text(self.bytes, self.position - length, length, self.builder)
+    }
+
     /// Returns whether it was text.
     #[inline(always)]
     fn item(&mut self, depth: usize) -> Result<bool, Malformed> {
         match header(self.bytes, &mut self.position).map_err(|cause| Malformed::new(cause, self.position))? {
             Header::Unsigned(number) => self.builder.integer(number),
-            Header::Text(length) => {
-                self.take(length)?;
-                return write_text(self.bytes, self.position - length, length, self.builder).and(Ok(true));
-            }
+            Header::Text(length) => return self.text(length).and(Ok(true)),
             header => self.rest_of_item(header, depth)?,
         }
         Ok(false)
@@ -152,7 +169,8 @@ impl<'a> MessagePackDecoder<'a> {
             Header::Unsigned(number) => self.builder.integer(number),
             Header::Signed(number) => self.builder.integer(number),
             Header::Float(float) => self.builder.float(float),
-            Header::Text(length) | Header::Bytes(length) => write_bytes(self.take(length)?, self.builder),
+            Header::Text(length) => self.text(length)?,
+            Header::Bytes(length) => write_bytes(self.take(length)?, self.builder),
             Header::Extension(length) => match self.take(length)? {
                 [TIMESTAMP_TYPE, contents @ ..] => {
                     let invalid = || Malformed::new("the timestamp is invalid, or not in the years 0 to 9999", start);
@@ -229,7 +247,9 @@ fn write(value: &Value, writer: &mut Writer) -> Result<()> {
 
 fn write_number(number: &Value, writer: &mut Writer) -> Result<()> {
     let integer = match Written::of(number, writer)? {
-        Written::Float(float) => return Ok(drop(encode::write_f64(writer.output, float))),
+        Written::Float(float) => {
+            return encode::write_f64(writer.output, float).map_err(|error| Error::new(error.to_string()));
+        }
         Written::Integer(integer) => Some(integer),
         Written::Digits(digits) => digits.parse().ok(),
     };

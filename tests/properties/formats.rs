@@ -103,6 +103,20 @@ fn csv_reads_the_same_wherever_chunks_end() {
     }
 }
 
+#[test]
+fn short_rows_under_a_wide_header_are_cut_into_small_chunks() {
+    let text = format!("{},b\n{}", "a".repeat(100_000), "1\n\"x\ny\"\n".repeat(200));
+    let mut framer = format::CSV.framer(&Reading::default());
+    assert!(framer.boundary(text.as_bytes(), format::Want::Late).unwrap().length < text.len() - 1000);
+    let done = run(
+        Mode::Transform,
+        "first(.[])",
+        text.as_bytes(),
+        Settings { from: chunked(format::CSV, 1 << 20), ..Settings::default() },
+    );
+    assert_eq!(String::from_utf8(done.output).unwrap(), "1\n\"x\\ny\"\n".repeat(200));
+}
+
 /// After a quote that is out of place, the reader takes no row for a usual one.
 #[test]
 fn usual_rows_read_as_any_other() {

@@ -14,11 +14,15 @@ use crate::format::options::FormatOptions;
 /// Up to this length, text without an end is gone through again whenever it grows. Past it, only when it has doubled.
 const SHORT: usize = 1 << 20;
 
+/// Each row repeats the header's names, however short it is. A chunk has no more rows than make this much of those.
+const MOST_REPEATED: usize = 8 << 20;
+
 pub struct CsvFramer {
     usual_separator: u8,
     options: &'static FormatOptions,
     phase: Phase,
     layout: Layout,
+    most_rows: usize,
     scan: Scan,
     /// How much text there was when it was last gone through in vain.
     tried: usize,
@@ -27,8 +31,9 @@ pub struct CsvFramer {
 #[derive(PartialEq)]
 enum Phase {
     Head,
-    /// The first chunk must reach this far, so that its reader finds the same head.
+    /// They start after the head. The first chunk must reach this far, so that its reader finds the same head.
     Rows {
+        start: usize,
         reach: usize,
     },
     /// Inside a row that is too large.
@@ -80,7 +85,7 @@ impl Scan {
 impl CsvFramer {
     pub fn new(usual_separator: u8, options: &'static FormatOptions) -> CsvFramer {
         let (layout, scan) = Default::default();
-        CsvFramer { usual_separator, options, phase: Phase::Head, layout, scan, tried: 0 }
+        CsvFramer { usual_separator, options, phase: Phase::Head, layout, most_rows: usize::MAX, scan, tried: 0 }
     }
 
     fn is_worth_trying(&mut self, length: usize) -> bool {
@@ -92,7 +97,10 @@ impl CsvFramer {
     fn find_head(&mut self, pending: &[u8], supply: Supply) {
         match Head::find(pending, self.usual_separator, self.options, supply) {
             Some(Ok(Head { layout, length, reach, .. })) => {
-                (self.phase, self.layout, self.scan, self.tried) = (Phase::Rows { reach }, layout, Scan::at(length), 0)
+                let names = layout.columns.iter().flatten().map(|name| name.len() + 32).sum::<usize>();
+                self.most_rows = MOST_REPEATED.checked_div(names).map_or(usize::MAX, |rows| rows.max(1));
+                (self.phase, self.layout, self.scan, self.tried) =
+                    (Phase::Rows { start: length, reach }, layout, Scan::at(length), 0)
             }
             Some(Err(_)) => self.phase = Phase::Refused,
             None => {}
@@ -112,6 +120,17 @@ impl CsvFramer {
         }
         self.scan.last_row_end
     }
+
+    /// `text` is whole rows from `start` on.
+    fn end_of_most_rows(&self, text: &[u8], start: usize, reach: usize) -> usize {
+        let count = |line_end: u8| memchr::memchr_iter(line_end, text).count();
+        if text.len() / 2 <= self.most_rows || count(b'\n').max(count(b'\r')) <= self.most_rows {
+            return text.len();
+        }
+        let rows = Rows::new(text, &self.layout);
+        let next = |&start: &usize| (start < text.len()).then(|| rows.row(start, drop).next);
+        std::iter::successors(Some(start), next).skip(self.most_rows).find(|&end| end >= reach).unwrap_or(text.len())
+    }
 }
 
 impl Framer for CsvFramer {
@@ -122,7 +141,10 @@ impl Framer for CsvFramer {
         let length = match self.phase {
             Phase::Head => return None,
             Phase::Refused => return Some(Boundary::at(pending.len())),
-            Phase::Rows { reach } => Some(self.last_row_end(pending)).filter(|&end| end >= reach.max(1))?,
+            Phase::Rows { start, reach } => {
+                let end = Some(self.last_row_end(pending)).filter(|&end| end >= reach.max(1))?;
+                self.end_of_most_rows(&pending[..end], start, reach)
+            }
             Phase::Skipping { mut is_quoted } => {
                 let mut ends_row = |&position: &usize| {
                     is_quoted ^= pending[position] == b'"';
@@ -131,7 +153,7 @@ impl Framer for CsvFramer {
                 memchr::memchr2_iter(b'"', b'\n', pending).find(&mut ends_row)? + 1
             }
         };
-        (self.phase, self.scan, self.tried) = (Phase::Rows { reach: 0 }, Scan::at(0), 0);
+        (self.phase, self.scan, self.tried) = (Phase::Rows { start: 0, reach: 0 }, Scan::at(0), 0);
         Some(Boundary::at(length))
     }
 
@@ -143,6 +165,10 @@ impl Framer for CsvFramer {
             Phase::Skipping { is_quoted } => Phase::Skipping { is_quoted: is_quoted != is_odd },
         };
         pending.len()
+    }
+
+    fn may_swell(&self, pending: &[u8]) -> bool {
+        pending.len() > 2 << 10 && (self.phase == Phase::Head || pending.len() / 2 > self.most_rows)
     }
 
     fn finish(&mut self, pending: &[u8]) -> ChunkKind {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::layout::Layout;
-use super::rows::{Cell, Rows, is_blank, next_line};
+use super::rows::{Cell, Rows, cells, is_blank, next_line};
 use crate::format::item::{Malformed, utf8};
 use crate::format::options::FormatOptions;
 
@@ -51,9 +51,7 @@ impl Head {
         let mut start = (0..options.skipped_lines).try_fold(0, |start, _| next_line(text, start))?;
         let mut named = options.delimiter;
         loop {
-            let Some(next) = next_line(text, start).or((supply == Supply::Whole).then_some(text.len())) else {
-                return None;
-            };
+            let next = next_line(text, start).or((supply == Supply::Whole).then_some(text.len()))?;
             match text[start..next].trim_end_with(|character| matches!(character, '\r' | '\n')) {
                 [b's', b'e', b'p', b'=', separator] | [b'"', b's', b'e', b'p', b'=', separator, b'"']
                     if separator.is_ascii() && *separator != b'"' =>
@@ -88,7 +86,9 @@ impl Head {
             return None;
         }
         let refuse = |cause: &str, hint| Some(Err(Malformed { hint: Some(hint), ..Malformed::new(cause, start) }));
-        if text[start..row.end].contains(&0) {
+        if text[start..].starts_with(b"{\"") || text[start..].starts_with(b"[{\"") {
+            return refuse("the first row is JSON", "try --from json");
+        } else if text[start..row.end].contains(&0) {
             return refuse("the first row holds NUL bytes", "if this is UTF-16, give --encoding utf-16le or utf-16be");
         } else if separator.is_none() && !held.is_empty() {
             return refuse("the first row holds several kinds of separator", "name the right one with --delimiter");
@@ -178,4 +178,13 @@ fn distinct(names: Vec<String>) -> Vec<String> {
         format!("{name}_{suffix}")
     };
     names.into_iter().enumerate().map(&mut name).collect()
+}
+
+/// The separator, if `text` starts as a table does: with a header of short names, and a row of as many cells.
+pub fn separator_of_table(text: &[u8]) -> Option<u8> {
+    let text = &text[..text.len().min(64 << 10)];
+    let head = Head::read(text, b',', FormatOptions::USUAL).ok()?;
+    let is_name = |name: &String| name.len() < 64 && !name.contains([':', '{', '[', '<', '=']);
+    let has_names = head.layout.width > 1 && head.layout.columns.as_ref()?.iter().all(is_name);
+    (has_names && cells(text, head.length, &head.layout).len() == head.layout.width).then_some(head.layout.separator)
 }

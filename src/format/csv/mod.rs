@@ -16,7 +16,7 @@ use super::options::FormatOptions;
 use super::table::{self, Look};
 use super::writer::Writer;
 use crate::value::{Result, Value};
-pub use head::Head;
+pub use head::{Head, separator_of_table};
 pub use layout::Layout;
 pub use rows::{Cell, cells};
 

@@ -128,7 +128,7 @@ impl Row {
         let start = self.path.len();
         for (key, value) in writer.entries(object) {
             let name = key.as_bytes().unwrap_or_default();
-            self.has_dotted_key |= name.iter().any(|&byte| byte == b'.');
+            self.has_dotted_key |= name.contains(&b'.');
             self.path.extend((depth == 0 && is_formula(&name) && is_untouched(&key)).then_some(UNGUARDED));
             self.path.extend_from_slice(&name);
             let is_nested =

@@ -130,7 +130,10 @@ impl TableJoiner {
     }
 
     fn write(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> Result<(), JoinError> {
-        let Some(result) = encoded.strip_prefix(&[RESULT]) else { return Ok(output.extend_from_slice(encoded)) };
+        let Some(result) = encoded.strip_prefix(&[RESULT]) else {
+            output.extend_from_slice(encoded);
+            return Ok(());
+        };
         for (names, cells) in record::rows(result) {
             if names != NO_NAMES {
                 self.columns.arrange(names)?;

@@ -32,6 +32,7 @@ impl Output {
                         Ok(Joined::Written) => self.buffer.close(records.mark_of(position)),
                         Ok(Joined::Waiting) => {}
                         Err(error) => {
+                            self.joiner.take_if(|_| matches!(error, JoinError::TemporaryFile(_)));
                             self.join_error = Some(error);
                             break;
                         }

@@ -65,7 +65,8 @@ impl Cutter {
             self.describe(job, length, Boundary::at(length));
             return true;
         }
-        let mut is_fresh = false;
+        // A framer may leave more than a chunk behind, and reading on would then only add to that.
+        let mut is_fresh = self.length > self.source.format.chunk_size();
         let boundary = loop {
             let has_paused = self.end.is_none() && (self.length > 0 || !may_wait) && self.stream.has_paused();
             if self.length > 0
@@ -110,12 +111,13 @@ impl Cutter {
 
     fn boundary(&mut self, has_paused: bool, reading: &Reading) -> Option<Boundary> {
         let pending = &self.pending[..self.length];
+        let is_small = pending.len() <= self.source.format.chunk_size() && !self.framer.may_swell(pending);
         let want = match self.end {
             _ if self.is_skipping => Want::First,
             Some(Err(_)) => Want::Last,
             _ if has_paused => Want::Last,
             // A small rest is one chunk, unless a large document ends in it.
-            Some(Ok(())) if !self.is_mid_line && pending.len() <= self.source.format.chunk_size() => return None,
+            Some(Ok(())) if !self.is_mid_line && is_small => return None,
             _ => Want::Late,
         };
         if let Some(boundary) = self.framer.boundary(pending, want) {
