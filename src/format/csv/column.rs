@@ -6,7 +6,7 @@ use super::rows::Cell;
 use crate::format::item::Warning;
 use crate::value::{FlatRow, Label, Tag};
 
-const MIXED: &str = "numbers are mixed with digits that have a leading zero, which --text keeps alike";
+const MIXED: &str = "without --text, digits are read as a number in some cells and as text where a zero leads";
 const DECIMAL_COMMA: &str = "without --decimal-comma, a number with a comma is read as text";
 
 #[derive(Clone, Copy, PartialEq)]

@@ -64,26 +64,24 @@ impl Head {
             }
             start = next;
         }
-        let held = separators_in_row(&text[start..]);
+        let (held, length) = separators_in_row(&text[start..]);
+        let mut reach = length.map(|length| start + length).or((supply == Supply::Whole).then_some(text.len()))?;
         let usual = if options.has_decimal_comma && usual_separator == b',' { b';' } else { usual_separator };
-        let separator = named.or(held.first().copied().filter(|_| held.len() == 1)).filter(|&separator| {
-            named.is_some() || !(separator == b',' && options.has_decimal_comma && !options.reads_header)
-        });
+        let separator = named.or(held.first().copied().filter(|_| held.len() == 1));
         let separator = separator.or([usual, usual_separator].into_iter().find(|usual| held.contains(usual)));
         let mut layout = Layout { separator: separator.unwrap_or(usual), infers_types: true, ..Layout::default() };
-        let first_row = |layout: &Layout| {
+        let mut first_row = |layout: &Layout| {
             let mut cells = Vec::new();
-            (Rows::new(text, layout).row(start, |cell| cells.push(cell)), cells)
+            let row = Rows::new(text, layout).row(start, |cell| cells.push(cell));
+            reach = reach.max(row.next);
+            (!row.is_open || supply == Supply::Whole).then_some((row, cells))
         };
         layout.is_padded = options.reads_header;
-        let (mut row, mut cells) = first_row(&layout);
+        let (mut row, mut cells) = first_row(&layout)?;
         let follows_space = |cell: &Cell| text[cell.span().start - 1] == b' ' && !cell.range.is_empty();
         if layout.is_padded && (cells.len() < 2 || layout.separator == b' ' || !cells[1..].iter().all(follows_space)) {
             layout.is_padded = false;
-            (row, cells) = first_row(&layout);
-        }
-        if row.is_open && supply != Supply::Whole {
-            return None;
+            (row, cells) = first_row(&layout)?;
         }
         let refuse = |cause: &str, hint| Some(Err(Malformed { hint: Some(hint), ..Malformed::new(cause, start) }));
         if text[start..].starts_with(b"{\"") || text[start..].starts_with(b"[{\"") {
@@ -95,13 +93,12 @@ impl Head {
         }
         let layout = Layout { width: cells.len(), ..layout }.with_types(options);
         if !options.reads_header {
-            return Some(Ok(Head { layout, header: start..start, length: start, reach: row.next }));
+            return Some(Ok(Head { layout, header: start..start, length: start, reach }));
         } else if let Some(quote) = row.bad_quote {
             return Some(Err(quote.into()));
         } else if let Err(fault) = utf8(&text[start..row.end]) {
             return Some(Err(Malformed { hint: Some(NOT_UTF8), ..fault.after(start) }));
         }
-        let mut reach = row.next;
         if cells[1..].iter().all(|cell| cell.range.is_empty()) {
             for separator in SEPARATORS.into_iter().filter(|_| separator.is_none()).chain([layout.separator]) {
                 let (widths, end) = filled_cells(text, row.next, separator, supply)?;
@@ -123,14 +120,14 @@ impl Head {
     }
 }
 
-/// The kinds of separator that the first row of `text` holds outside quotes.
-fn separators_in_row(text: &[u8]) -> Vec<u8> {
+/// The kinds of separator that the first row of `text` holds outside quotes, and its length if it ends.
+fn separators_in_row(text: &[u8]) -> (Vec<u8>, Option<usize>) {
     let (mut held, mut is_inside, mut may_open) = (Vec::new(), false, true);
-    for &byte in text {
+    for (position, &byte) in text.iter().enumerate() {
         match byte {
             b'"' if is_inside || may_open => (is_inside, may_open) = (!is_inside, true),
             _ if is_inside => {}
-            b'\n' | b'\r' => break,
+            b'\n' | b'\r' => return (held, Some(position + 1)),
             b' ' => {}
             _ => {
                 may_open = SEPARATORS.contains(&byte);
@@ -138,7 +135,7 @@ fn separators_in_row(text: &[u8]) -> Vec<u8> {
             }
         }
     }
-    held
+    (held, None)
 }
 
 /// How many cells each of the rows from `start` on fills, and where the last of them ends.
@@ -186,5 +183,8 @@ pub fn separator_of_table(text: &[u8]) -> Option<u8> {
     let head = Head::read(text, b',', FormatOptions::USUAL).ok()?;
     let is_name = |name: &String| name.len() < 64 && !name.contains([':', '{', '[', '<', '=']);
     let has_names = head.layout.width > 1 && head.layout.columns.as_ref()?.iter().all(is_name);
-    (has_names && cells(text, head.length, &head.layout).len() == head.layout.width).then_some(head.layout.separator)
+    // From a pipe the header may come alone.
+    let is_bare_header = head.length == text.len() && !text.contains(&b' ');
+    let has_row = cells(text, head.length, &head.layout).len() == head.layout.width;
+    (has_names && (has_row || is_bare_header)).then_some(head.layout.separator)
 }
