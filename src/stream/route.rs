@@ -72,7 +72,7 @@ impl Route {
             Route::Messages if !may_take_apart(settings) || settings.editing.is_some() => Demand::WHOLE,
             Route::Messages => {
                 let written = match &settings.encoding {
-                    Some(encoding) if encoding.format != format::JSON => Demand::WHOLE,
+                    Some(encoding) if encoding.format != format::JSON || !encoding.style.is_verbatim() => Demand::WHOLE,
                     _ => Demand::COPIED,
                 };
                 stages.iter().rfold(written, |output, stage| stage.demand(&output))

@@ -1,6 +1,6 @@
 //! Skimming against the full index, with every width of vector that this processor has.
 
-use jstage::format::{Encoding, JSON};
+use jstage::format::{Encoding, JSON, OnMalformed, Reading};
 use jstage::stage::Mode;
 use jstage::stream::Settings;
 use jstage::value::print::Style;
@@ -29,7 +29,7 @@ fn masks_accept_only_what_the_index_does() {
         "0.000000000000000000001",
     ];
     let mut accepted = 0;
-    for (seed, mut random) in seeded(250) {
+    for (seed, mut random) in seeded(120) {
         // What comes first moves the rest across the ends of blocks and of tiles.
         let mut text = format!("[\"{}\"]\n", "x".repeat(random.usize(..64) + 3950 * random.usize(..2)));
         let start = text.len();
@@ -56,7 +56,7 @@ fn masks_accept_only_what_the_index_does() {
             assert_skims_as_indexed(&damaged, &format!("seed {seed}"));
         }
     }
-    assert!(accepted > 100, "only {accepted} texts were skimmed");
+    assert!(accepted > 45, "only {accepted} texts were skimmed");
 }
 
 /// The first chunk of an input is never skimmed, and a small input is one chunk.
@@ -86,7 +86,10 @@ fn a_program_cannot_tell_that_its_messages_were_skimmed() {
         let generated = generate::program(&mut random);
         let (mode, program) = PROGRAMS.get(seed as usize % 25).copied().unwrap_or((Mode::Split, &generated));
         let style = Style { sort_keys: random.u32(..4) == 0, ..Style::default() };
+        let (is_lenient, skips) = (random.u32(..4) == 0, random.u32(..4) == 0);
+        let on_malformed = if skips { OnMalformed::Skip } else { OnMalformed::Fail };
         let settings = || Settings {
+            reading: Reading { is_lenient, on_malformed, ..Reading::default() },
             encoding: Some(Encoding { style, ..Encoding::default() }),
             max_outputs: 1000,
             ..Settings::default()

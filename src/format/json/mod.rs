@@ -7,6 +7,7 @@ mod framer;
 mod lenient;
 mod read;
 mod scanner;
+mod skim;
 mod unroll;
 
 use super::chunk::Framer;
@@ -48,11 +49,11 @@ impl Format for Json {
 
     fn decode(&self, mut decoding: Decoding) -> usize {
         decoding.load_in_place();
-        match decoding.reading {
+        skim::read(&mut decoding).unwrap_or_else(|| match decoding.reading {
             Reading { is_lenient: true, .. } | Reading { unrolling: Some(_), .. } => lenient::read(decoding),
             Reading { on_malformed: OnMalformed::Fail, .. } => read::read(decoding),
             _ => by_line::read(decoding),
-        }
+        })
     }
 
     fn encode(&self, value: &Value, writer: &mut Writer) -> Result<()> {

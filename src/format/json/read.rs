@@ -14,13 +14,10 @@ use crate::format::item::{BYTE_ORDER_MARK, Content, Item, Malformed, count_lines
 use crate::format::recovery::{Ending, Phase, Recovery};
 use crate::value::fault::{Fault, Flaw, check_utf8};
 use crate::value::index::{Indexed, is_space};
-use crate::value::{Demand, Document, Stops};
+use crate::value::{Document, Stops};
 
 /// Fills the items and returns the number of line breaks.
-pub fn read(mut decoding: Decoding) -> usize {
-    if let Some(lines) = skim(&mut decoding) {
-        return lines;
-    }
+pub fn read(decoding: Decoding) -> usize {
     let Decoding { chunk, recovery, document, items, .. } = decoding;
     let range = chunk.source_range();
     let is_utf8 = simdutf8::basic::from_utf8(document.text()).is_ok();
@@ -52,35 +49,6 @@ pub fn read(mut decoding: Decoding) -> usize {
         _ => Ending::default(),
     };
     decoder.line
-}
-
-/// The quick way, for a chunk that has no faults. The first of an input is indexed in full, as hints look into it.
-fn skim(Decoding { reading, chunk, recovery, document, items, .. }: &mut Decoding) -> Option<usize> {
-    if chunk.starts_input || recovery.phase != Phase::Reading || chunk.length > reading.max_message_size {
-        return None;
-    }
-    let mut found = Vec::new();
-    if let ChunkKind::Fragment(fragment) = &chunk.kind {
-        // The first and the last may hold more than the bulk.
-        let bulk = fragment
-            .bulk
-            .keys
-            .iter()
-            .rfold(Demand::of_each(Demand::default()), |inner, key| Demand::of_member(key.as_bytes(), inner));
-        let demand = Some(reading.demand.clone().and(bulk)).filter(|_| !fragment.is_first && !fragment.is_last)?;
-        let lines = document.skim(&demand, &mut found)?;
-        items.push(Item { range: chunk.source_range(), line: 0, content: Content::Message(found.first()?.0) });
-        return Some(lines);
-    }
-    let lines = document.skim(&reading.demand, &mut found)?;
-    let item =
-        |&(node, line): &(u32, usize)| Item { range: document.range_of(node), line, content: Content::Message(node) };
-    items.extend(found.iter().map(item));
-    if found.last().is_some_and(|&(_, line)| line > 0 || !chunk.starts_mid_line) {
-        recovery.indentation = Some(0);
-    }
-    recovery.is_log |= !found.is_empty();
-    Some(lines)
 }
 
 struct JsonDecoder<'a> {
