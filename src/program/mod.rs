@@ -12,6 +12,7 @@ mod memory;
 mod modules;
 mod plan;
 mod prelude;
+mod regex;
 mod resolve;
 mod runtime;
 mod sharing;
@@ -24,12 +25,13 @@ use std::rc::Rc;
 pub use analysis::{
     Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Reach, Runs, Segment, Subprogram, Total, Wish, reads_of,
 };
-pub use builtins::{Builtin, Groups, Pattern, reads, takes};
+pub use builtins::{Builtin, reads, takes};
 pub use dialect::Dialect;
 pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
 pub use memory::available_memory;
 pub use modules::read_text;
 pub use prelude::public_names;
+pub use regex::{Groups, Pattern};
 pub use runtime::{Host, Runtime, STACK_SIZE, Stores, with_stack};
 use syntax::{Problem, Source, Span};
 use term::{Node, Term};

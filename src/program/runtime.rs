@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::builtins::Patterns;
 use super::flow::Values;
 use super::memory::MemoryGauge;
+use super::regex::Patterns;
 pub use crate::value::budget::STACK_SIZE;
 use crate::value::budget::{self, Watch};
 use crate::value::{Cause, Packed, Result, Value};

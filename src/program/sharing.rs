@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::builtins::{self, Function, Pattern};
+use super::builtins::{self, Function};
+use super::regex::Pattern;
 use super::runtime::Runtime;
 use crate::value::{Result, Value};
 

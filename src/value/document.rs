@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use bstr::ByteSlice;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use super::fault::{Fault, Flaw, check_utf8};
-use super::index::{self, PADDING};
-use super::lookup::Directory;
 use super::number::parse_short_integer;
 use super::repeated::Repeats;
 use super::skim::Skimming;
@@ -124,6 +124,18 @@ impl Node {
 
 /// Marks a key that has escapes or does not fit its node, and is found by reading backwards.
 pub(super) const IRREGULAR_KEY: u16 = u16::MAX;
+
+/// Zeros after the text. They let vector loads run past its end, and stop every scan there.
+pub const PADDING: usize = 64;
+
+/// Random access to a wide container, built on demand so that repeated look-ups are not quadratic.
+#[derive(Default)]
+pub(super) struct Directory {
+    pub scans: u32,
+    pub children: Vec<u32>,
+    pub by_key: HashTable<u32>,
+    pub hasher: RandomState,
+}
 
 #[derive(Default)]
 pub struct Document {
@@ -279,7 +291,7 @@ impl Document {
     pub fn key_range_of(&self, node: u32) -> Range<usize> {
         let node = self.node(node);
         if node.key_length == IRREGULAR_KEY {
-            return index::string_before(&self.buffer[..node.start as usize]).unwrap_or_default();
+            return string_before(&self.buffer[..node.start as usize]).unwrap_or_default();
         }
         let closing_quote = node.start as usize - usize::from(node.key_gap);
         closing_quote - usize::from(node.key_length) - 1..closing_quote + 1
@@ -313,4 +325,13 @@ impl Document {
             })
         })
     }
+}
+
+/// The last string in valid JSON that ends outside any string, quotes included.
+#[cold]
+pub fn string_before(text: &[u8]) -> Option<Range<usize>> {
+    let closing = memchr::memrchr(b'"', text)?;
+    let escaped = |quote: usize| text[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    let opening = memchr::memrchr_iter(b'"', &text[..closing]).find(|&quote| !escaped(quote))?;
+    Some(opening..closing + 1)
 }

@@ -1,14 +1,9 @@
 //! The one pass over JSON text that checks every byte and records where each value stands.
 
-use std::ops::Range;
-
 use super::MAX_DEPTH;
-use super::document::{Document, IRREGULAR_KEY, Node, Tag};
+use super::document::{Document, IRREGULAR_KEY, Node, PADDING, Tag};
 use super::fault::{Fault, Flaw, explain};
 use super::stops::Stops;
-
-/// Zeros after the text. They let vector loads run past its end, and stop every scan there.
-pub const PADDING: usize = 64;
 
 /// A value that was found to be well formed.
 #[derive(Clone, Copy)]
@@ -72,15 +67,6 @@ impl Document {
         });
         open.collect()
     }
-}
-
-/// The last string in valid JSON that ends outside any string, quotes included.
-#[cold]
-pub fn string_before(text: &[u8]) -> Option<Range<usize>> {
-    let closing = memchr::memrchr(b'"', text)?;
-    let escaped = |quote: usize| text[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
-    let opening = memchr::memrchr_iter(b'"', &text[..closing]).find(|&quote| !escaped(quote))?;
-    Some(opening..closing + 1)
 }
 
 #[inline(always)]

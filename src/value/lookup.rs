@@ -3,25 +3,13 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
-use super::document::{Document, IRREGULAR_KEY, Tag};
+use super::document::{Directory, Document, IRREGULAR_KEY, Tag};
 use super::string::{same_bytes, unescape};
 
 /// Children past this count are reached through a [`Directory`].
 const NARROW: usize = 32;
 /// Look-ups in a wide object that are cheaper as scans than the hash table that would replace them.
 const SCANS_BEFORE_HASHING: u32 = 8;
-
-/// Random access to a wide container, built on demand so that repeated look-ups are not quadratic.
-#[derive(Default)]
-pub(super) struct Directory {
-    scans: u32,
-    children: Vec<u32>,
-    by_key: HashTable<u32>,
-    hasher: RandomState,
-}
 
 impl Document {
     #[inline]

@@ -45,7 +45,7 @@ pub use arithmetic::Arithmetic;
 pub use array::Array;
 pub use builder::Builder;
 pub use demand::Demand;
-pub use document::{Document, Tag};
+pub use document::{Document, PADDING, Tag, string_before};
 pub use error::{Cause, Error, Result};
 pub use flat::{FlatBuilder, FlatRow, Label};
 pub use number::Number;

@@ -6,8 +6,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::document::Node;
-use super::index::PADDING;
+use super::document::{Node, PADDING};
 use super::{Demand, Document, Error, Kind, Object, Spelling, Tag, Value, descend};
 
 const NULL: u8 = 0;

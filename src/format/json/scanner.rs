@@ -7,8 +7,8 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use crate::format::chunk::Bulk;
-use crate::value::index::{is_space, string_before};
-use crate::value::{Quoting, Value};
+use crate::value::index::is_space;
+use crate::value::{Quoting, Value, string_before};
 
 /// Whether the line that starts at `line` begins a new value, right after the end of one. An indented line
 /// counts only if it and the line above both open a container, since most indented text belongs to that line.

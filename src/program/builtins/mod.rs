@@ -15,8 +15,6 @@ mod totals;
 
 use std::rc::Rc;
 
-pub use regex::{Groups, Pattern, Patterns};
-
 use super::flow::Values;
 use super::runtime::Runtime;
 use crate::value::{Result, Value};

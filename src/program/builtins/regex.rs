@@ -1,18 +1,13 @@
 //! Builtins that use a regular expression.
 
-mod automaton;
-mod backtracker;
-mod pattern;
-
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Builtin, Values, runs, strings, yields};
+use crate::program::regex::{Groups, Pattern};
 use crate::program::runtime::Runtime;
 use crate::value::{Array, Error, Kind, Object, Result, Value, budget, count_characters};
-pub use backtracker::Groups;
-pub use pattern::{Pattern, Patterns};
 
 pub const BUILTINS: &[Builtin] = &[
     runs("test", 1, test),

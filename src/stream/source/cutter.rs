@@ -8,7 +8,7 @@ use super::job::Job;
 use crate::format::{Boundary, ChunkKind, Framer, Reading, Want};
 use crate::stream::notice::Source;
 use crate::stream::system;
-use crate::value::index::PADDING;
+use crate::value::PADDING;
 
 /// A message is given this much room even if the limit is lower, since it is measured again when decoded.
 const SMALLEST_REFUSAL: usize = 2 << 20;

@@ -8,7 +8,7 @@ use same_file::Handle;
 use crate::format::{Chunk, Recovery};
 use crate::stream::notice::Source;
 use crate::stream::system;
-use crate::value::index::PADDING;
+use crate::value::PADDING;
 
 pub const CUT_SHORT: &str = "the file was cut short while it was being read";
 

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use fearless_simd::{Level, dispatch};
 
-use super::index::PADDING;
+use super::document::PADDING;
 use super::verbatim::copy;
 use super::{Demand, Document, Value};
 use select::{Selector, Wanted};

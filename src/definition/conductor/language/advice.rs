@@ -1,9 +1,10 @@
 //! What to write for Conductor where jq's way fails there.
 
+use super::access::BAD_INDEX;
 use super::builtins::NO_ENTRY_KEY;
 use super::operators::{NO_PRODUCT, NO_REMAINDER};
 use super::regex::ENDLESS_GSUB;
-use super::steps::{ABSENT_INDEX, ABSENT_PARENT, BAD_INDEX, BAD_SLICE};
+use super::steps::{ABSENT_INDEX, ABSENT_PARENT, BAD_SLICE};
 use crate::value::{Cause, Error, Kind};
 
 pub const REMAINDER: &str = "Conductor's `%` takes only integers, and `floor` gives a double: write (floor + 0) % n";

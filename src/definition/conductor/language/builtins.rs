@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use super::access::cannot_iterate;
+use super::call::{Call, expect_text, java_name};
 use super::evaluate::{BREAK, Evaluator, Outputs};
 use super::java::{self, Number};
 use super::scope::Scope;
-use super::steps::cannot_iterate;
 use super::{fatal, formats, operators, regex};
 use crate::program::syntax::Expression;
 use crate::value::Kind::{self, Array as List, Null, Object, String as Text};
@@ -20,24 +21,6 @@ pub struct Builtin {
     /// The types of input that it takes, or none for all.
     inputs: &'static [Kind],
     function: Function,
-}
-
-/// A call of a builtin that runs its arguments itself.
-pub struct Call<'c, 'a> {
-    pub evaluator: &'c Evaluator<'a>,
-    pub arguments: &'a [Expression],
-    pub scope: &'c Rc<Scope<'a>>,
-}
-
-impl Call<'_, '_> {
-    pub fn run(&self, argument: usize, input: &Value) -> Result<Outputs> {
-        self.evaluator.outputs(&self.arguments[argument], input.clone(), self.scope)
-    }
-
-    /// Every choice of one output from each argument.
-    pub fn operands(&self, input: &Value) -> Result<Vec<Outputs>> {
-        self.evaluator.combinations(self.arguments.iter(), input, self.scope)
-    }
 }
 
 enum Function {
@@ -173,44 +156,33 @@ pub fn find(name: &str, arity: usize) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.arity == arity && builtin.name == name)
 }
 
-pub fn call<'a>(
-    evaluator: &Evaluator<'a>,
-    name: &str,
-    arguments: &'a [Expression],
-    input: Value,
-    scope: &Rc<Scope<'a>>,
-    outputs: &mut Outputs,
-) -> Result<()> {
-    let missing = || Error::new(format!("Function {name}/{} does not exist", arguments.len()));
-    let Builtin { inputs, function, .. } = find(name, arguments.len()).ok_or_else(missing)?;
-    if !inputs.is_empty() && !inputs.contains(&input.kind()) {
-        let (found, expected) =
-            (java_name(input.kind()), Vec::from_iter(inputs.iter().copied().map(java_name)).join(", "));
-        return Err(
-            Error::new(format!("{name} is not applicable to {found}; expected one of [{expected}]")).with_input(&input)
-        );
-    }
-    let call = Call { evaluator, arguments, scope };
-    let mut for_each_choice = |function: &dyn Fn(&[Value]) -> Result<Value>| {
-        call.operands(&input)?.iter().try_for_each(|operands| Array::push(outputs, function(operands)?))
-    };
-    match function {
-        Shared => for_each_choice(&|operands| evaluator.runtime.call_builtin(name, &input, operands)),
-        OfValues(function) => for_each_choice(&|operands| function(&input, operands)),
-        OfDouble(function) => Array::push(outputs, Value::Float(function(input.as_f64().unwrap_or_default()))),
-        OfCode(function) => function(&call, input, outputs),
-    }
-}
-
-fn java_name(kind: Kind) -> String {
-    kind.name().to_uppercase()
-}
-
-/// Fails unless the operand, which `ordinal` names, is a string.
-pub fn expect_text(name: &str, ordinal: &str, operand: &Value) -> Result<()> {
-    match operand.kind() {
-        Text => Ok(()),
-        other => Err(Error::new(format!("{ordinal} argument to {name}() must be string, got {}", java_name(other)))),
+impl<'a> Evaluator<'a> {
+    pub(super) fn call_builtin(
+        &self,
+        name: &str,
+        arguments: &'a [Expression],
+        input: Value,
+        scope: &Rc<Scope<'a>>,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
+        let missing = || Error::new(format!("Function {name}/{} does not exist", arguments.len()));
+        let Builtin { inputs, function, .. } = find(name, arguments.len()).ok_or_else(missing)?;
+        if !inputs.is_empty() && !inputs.contains(&input.kind()) {
+            let (found, expected) =
+                (java_name(input.kind()), Vec::from_iter(inputs.iter().copied().map(java_name)).join(", "));
+            return Err(Error::new(format!("{name} is not applicable to {found}; expected one of [{expected}]"))
+                .with_input(&input));
+        }
+        let call = Call { evaluator: self, arguments, scope };
+        let mut for_each_choice = |function: &dyn Fn(&[Value]) -> Result<Value>| {
+            call.operands(&input)?.iter().try_for_each(|operands| Array::push(outputs, function(operands)?))
+        };
+        match function {
+            Shared => for_each_choice(&|operands| self.runtime.call_builtin(name, &input, operands)),
+            OfValues(function) => for_each_choice(&|operands| function(&input, operands)),
+            OfDouble(function) => Array::push(outputs, Value::Float(function(input.as_f64().unwrap_or_default()))),
+            OfCode(function) => function(&call, input, outputs),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::scope::{Function, Scope};
-use super::{builtins, error_text, formats, java, operators, steps};
+use super::{access, error_text, formats, java, operators};
 use crate::program::Runtime;
 use crate::program::syntax::{Binding, Definition, Expression, Form, Operator, Pattern, Span};
 use crate::value::{Array, Cause, Error, Kind, Object, Result, Value, budget};
@@ -308,9 +308,9 @@ impl<'a> Evaluator<'a> {
             let (names, mut extended) = (self.outputs(key, value.clone(), scope)?, Vec::new());
             for (bound, name) in choices.iter().flat_map(|bound| names.iter().map(move |name| (bound, name))) {
                 if name.kind() != Kind::String && !matches!(key.form, Form::Number(_)) {
-                    return Err(Error::about(steps::BAD_INDEX, [value, name]));
+                    return Err(Error::about(access::BAD_INDEX, [value, name]));
                 }
-                let part = steps::child(value, name)?;
+                let part = access::child(value, name)?;
                 extended.extend(self.destructure(inner, &part, scope, bound.clone())?);
             }
             Ok(extended)
@@ -374,7 +374,7 @@ impl<'a> Evaluator<'a> {
                     self.evaluate(body, input, &Scope::of_call(home.clone(), variables, filters), outputs)
                 })
             }
-            None => builtins::call(self, name, arguments, input, scope, outputs),
+            None => self.call_builtin(name, arguments, input, scope, outputs),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::access::cannot_iterate;
 use super::java::{self, Number};
-use super::steps::cannot_iterate;
 use crate::program::Runtime;
 use crate::value::{Error, Kind, Result, Value};
 

@@ -3,8 +3,10 @@
 //! It differs from jq in its grammar, its numbers and its eager streams: too deeply for switches in the main engine.
 //! So it has a small evaluator of its own, on the same tokens, syntax tree and values.
 
+mod access;
 mod advice;
 mod builtins;
+mod call;
 mod evaluate;
 mod formats;
 mod grammar;

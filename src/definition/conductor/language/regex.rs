@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::builtins::{Call, expect_text};
+use super::call::{Call, expect_text};
 use super::evaluate::Outputs;
 use super::{fatal, java};
 use crate::program::{Groups, Pattern, Runtime};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::access::{BAD_INDEX, cannot_index, cannot_iterate, cannot_slice, child};
 use super::evaluate::{Evaluator, Outputs, sharing};
 use super::scope::Scope;
 use super::{fatal, java, operators};
@@ -10,7 +11,6 @@ use crate::program::Segment;
 use crate::program::syntax::{Expression, Form, Operator, Step};
 use crate::value::{Array, Error, Kind, Object, Result, Value};
 
-pub const BAD_INDEX: &str = "Cannot index {type} with {type}";
 pub const BAD_SLICE: &str = "Start and end indices of an {type} slice must be numbers";
 pub const ABSENT_PARENT: &str = "del cannot go through a key or an index that is absent";
 pub const ABSENT_INDEX: &str = "the index is outside the array";
@@ -51,29 +51,6 @@ pub fn path_of(mut code: &Expression) -> Result<Vec<(&Step, bool)>, NoPath> {
             _ => return Err(NoPath::OtherBase),
         }
     }
-}
-
-/// What a name or a whole number finds.
-pub fn child(value: &Value, key: &Value) -> Result<Value> {
-    match (value.kind(), key.kind()) {
-        (Kind::Null, _) | (Kind::Object, Kind::String) | (Kind::Array, Kind::Number) => value.index(key),
-        _ => Err(cannot_index(value, key)),
-    }
-}
-
-fn cannot_index(value: &Value, key: &Value) -> Error {
-    match key.kind() {
-        Kind::String => Error::about("Cannot index {type} with string \"{text}\"", [value, key]),
-        _ => Error::about("Cannot index {type} with number", [value]),
-    }
-}
-
-pub fn cannot_iterate(value: &Value) -> Error {
-    Error::about("Cannot iterate over {type}", [value])
-}
-
-fn cannot_slice(value: &Value) -> Error {
-    Error::about("Cannot index {type} with object", [value])
 }
 
 /// What is to stand in place of a value, or `None` to delete it.
