@@ -62,7 +62,8 @@ impl Document {
         let (document, mut is_in_object) = (std::rc::Rc::new(document), false);
         let open = (0..document.nodes.len() as u32).filter(|&node| document.node(node).end == 0).map(|node| {
             let (start, is_array) = (document.node(node).start as usize, document.node(node).tag == Tag::Array);
-            let key = std::mem::replace(&mut is_in_object, !is_array).then(|| document.key(node)).unwrap_or_default();
+            let key = if is_in_object { document.key(node) } else { Default::default() };
+            is_in_object = !is_array;
             OpenContainer { start, is_array, key: key.as_str().unwrap_or_default().into() }
         });
         open.collect()

@@ -20,12 +20,13 @@ use crate::value::print::{self, Style};
 use crate::value::{Cause, Error, Result, Value};
 
 type Items = Box<dyn FnMut() -> io::Result<Option<Value>>>;
+type OpenItems = Rc<dyn Fn() -> io::Result<Items>>;
 
 /// The digits of an array's number in its handle.
 const DIGITS: usize = 8;
 
 pub struct StoreTable {
-    items: RefCell<Vec<Rc<dyn Fn() -> io::Result<Items>>>>,
+    items: RefCell<Vec<OpenItems>>,
     /// All of each array but its closing bracket, and its depth.
     arrays: RefCell<Vec<(Arc<Spool>, usize)>>,
     /// What each handle of an array starts with.
