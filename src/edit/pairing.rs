@@ -11,6 +11,9 @@ use crate::value::Value;
 
 /// For each new element, the position of the old one whose text and comments it takes over.
 pub fn pair_elements(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+    if old.len() == 1 && new.len() == 1 {
+        return vec![Some(0)];
+    }
     let mut pairs = Pairs { old, new, origins: vec![None; new.len()], is_claimed: vec![false; old.len()] };
     pairs.by_descent();
     for (old_gap, new_gap) in pairs.gaps() {

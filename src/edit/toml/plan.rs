@@ -103,10 +103,10 @@ impl Planner<'_> {
                     let last = self.with_headers(child, change, inner, position.unwrap_or_default());
                     ranks.section = ranks.section.max(last);
                 }
-                (Some(Shape::Scalar(_) | Shape::Array | Shape::Inline), _) => {
+                (Some(shape @ (Shape::Scalar(_) | Shape::Array | Shape::Inline | Shape::Dotted)), _) => {
                     let rank = position.unwrap_or_default();
                     ranks.pair = ranks.pair.max(rank);
-                    self.pair(child, rank, change, inner);
+                    self.pair(child.filter(|_| *shape != Shape::Dotted), rank, change, inner);
                 }
                 _ if can_have_headers && has_headers(new) && (prefers_headers || is_nested()) => {
                     descend(|| self.with_headers(None, change, inner, ranks.section));
