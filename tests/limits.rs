@@ -110,6 +110,14 @@ fn a_value_that_doubles_or_explodes_does_not_end_the_process() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_string_whose_escapes_outgrow_the_memory_fails_alone() {
+    for options in [&[][..], &["--pretty"]] {
+        assert_fails_alone("ulimit -v 450000 &&", options, "[\"\\u0001\" * 40000000]", "out of memory");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_value_that_grows_ever_deeper_fails_under_nervix() {

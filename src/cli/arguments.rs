@@ -13,16 +13,20 @@ use super::describe::DescribeArguments;
 use super::editing::EditOptions;
 use super::explore::ExploreArguments;
 use super::format_options::FormatArguments;
+use super::help;
 use crate::definition::Target;
 use crate::format::{FORMATS, Format, OnMalformed, Reading};
 use crate::stage::Mode;
 use crate::stream::InputFormat;
 use crate::value::print::Indent;
 
-/// Run a jq program over a stream of JSON, YAML, TOML, CBOR or XML messages
+/// Run a jq program over JSON, YAML, TOML, XML, CSV and more
 ///
-/// Each message succeeds or fails whole, under the contract of a mode, and results are written as NDJSON in input
-/// order. A message that fails is reported with its file and line, and the run goes on.
+/// With no command, jstage is jq 1.8: it takes jq's command line, and gives its output and its statuses.
+///
+/// The commands filter, transform, split and project are modes. In a mode each message succeeds or fails whole, and
+/// results are written as NDJSON in input order. A message that fails is reported with its file and line, and the run
+/// goes on.
 #[derive(Parser)]
 #[command(
     name = "jstage",
@@ -32,6 +36,7 @@ use crate::value::print::Indent;
     args_override_self = true,
     after_help = "\
 Examples:
+  jstage .name package.json
   jstage filter '.payload.temperature > 30' readings.ndjson
   kubectl get pods -o yaml | jstage split --from yaml -r '.items[].metadata.name'
   jstage run pipeline.yaml readings.ndjson"
@@ -157,13 +162,14 @@ pub fn jq_command() -> clap::Command {
 
 /// Both command lines, for help and completions.
 pub fn whole_command() -> clap::Command {
-    let command = ModeArguments::augment_args(Arguments::command());
+    let command = ModeArguments::augment_args(Arguments::command()).mut_args(help::with_no_mode);
     command.args_conflicts_with_subcommands(true).subcommand_required(false).subcommand_negates_reqs(true)
 }
 
 const USAGE: &str = "jstage [OPTIONS] PROGRAM [FILE]...\n       jstage COMMAND [OPTIONS] ...";
 
 #[derive(Args)]
+#[command(mut_args(help::in_commands))]
 pub struct ModeArguments {
     /// The jq program; left out with -f
     #[arg(allow_hyphen_values = true, required_unless_present = "from_file", value_hint = ValueHint::Other)]
@@ -187,6 +193,7 @@ pub struct ProjectArguments {
 }
 
 #[derive(Args)]
+#[command(mut_args(help::in_commands))]
 pub struct RunArguments {
     /// A jstage pipeline, an Azure stage or pipeline, a Conductor task or workflow, or a .nspl file
     pub definition: PathBuf,
@@ -395,7 +402,7 @@ pub struct StreamOptions {
     #[command(flatten)]
     pub edit: EditOptions,
 
-    /// Status 1 if nothing was written or, outside filter, the last result is false or null
+    /// Fail if there is no result or, outside filter, the last is false or null
     #[arg(short, long, help_heading = "Failures")]
     pub exit_status: bool,
     /// With filter: status 1 unless there are messages and all pass; each that does not is named

@@ -12,6 +12,7 @@ use super::arguments::{
 use super::console::{Console, uses_color};
 use super::editing::editing;
 use super::jq;
+use super::misplaced::refuse_misplaced;
 use super::overwrite::ensure_no_input;
 use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
 use crate::format::{self, Encoding, FormatOptions, OnMalformed, Reading, Unrolling, as_utf8, decode_all_with};
@@ -59,6 +60,7 @@ impl Job {
             !stream.partial || mode == Mode::Split || program_options.target.is_some(),
             "--partial goes with split only"
         );
+        ensure!(program_options.dataset.is_empty(), "--dataset goes with run, for an Azure pipeline");
         let mut files = Vec::from_iter(program.into_iter().chain(files));
         let program = stage.from_file.is_none().then(|| files.remove(0));
         let mut request = request(&program_options, stream.formats.for_reading(), &mut files)?;
@@ -150,6 +152,7 @@ impl Job {
         if to == format::PROTOBUF || [InputFormat::Format(format::PROTOBUF), InputFormat::Rejects].contains(&from) {
             stream.formats.message = stream.formats.message.or(pipeline.message_type.clone());
         }
+        refuse_misplaced(&stream, from, &inputs, to)?;
         let format_options = stream.formats.resolve(from, &inputs, &other_inputs, to)?;
         let encoding = Encoding { options: format_options, ..pipeline.encoding.unwrap_or(encoding(&stream)?) };
         if stream.malformed == Some(OnMalformed::Pass) {
@@ -366,7 +369,7 @@ pub fn request(
     let mut program_options =
         Options { variables: variables.collect(), library: options.library_path.clone(), ..Options::default() };
     if is_jq {
-        jq::add_libraries(&mut program_options, options.invocation);
+        jq::adapt(&mut program_options, options.invocation);
     }
     Ok(Request {
         target: options.target,

@@ -146,8 +146,9 @@ fn value_count(option: &Arg) -> usize {
     option.get_num_args().map_or(option.get_action().takes_values().into(), |count| count.min_values())
 }
 
-/// Gives a program the modules that jq would.
-pub fn add_libraries(options: &mut Options, invocation: Invocation) {
+/// Gives a program the modules and the builtins that jq would.
+pub fn adapt(options: &mut Options, invocation: Invocation) {
+    options.is_jq_script = true;
     if options.library.is_empty() {
         options.library = LIBRARY.map(PathBuf::from).into();
     }

@@ -1,23 +1,34 @@
 //! The man page and the completions, both made from the definition of the arguments.
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::arguments::Arguments;
+use super::arguments::whole_command;
 
 /// When the page was last revised. mandoc wants a date, and the build must not depend on the clock.
 const DATE: &str = "2027-01-02";
 
-const STATUSES: [(&str, &str); 6] = [
+const WITH_NO_MODE: [&str; 4] = [
+    "A command is recognised only as the first argument, and any other call is read as jq 1.8 would read it.",
+    "Results are indented, spelt as jq spells them and written as they come; malformed input ends the run; and -f is a flag that makes PROGRAM the name of a file.",
+    "Integers stay exact within 64 bits, and the status is 5 if any input failed.",
+    "Through a link named jq there are no commands, input is JSON whatever its extension, and ~/.jq is read.",
+];
+
+const STATUSES: [(&str, &str); 7] = [
     ("0", "Every message succeeded, or the output pipe was closed."),
     ("1", "A gate failed: -e, --all, or a case in test."),
     ("2", "Bad usage, a file that cannot be read or written, or an invalid definition or schema."),
     ("3", "The program is refused."),
+    ("4", "With no mode and -e, there was no result."),
     ("5", "At least one message was malformed or failed."),
     ("130, 143", "The run was interrupted or terminated."),
 ];
-const VARIABLES: [(&str, &str); 3] = [
+const VARIABLES: [(&str, &str); 4] = [
+    (
+        "JQ_COLORS",
+        "The colours of null, false, true, numbers, strings, arrays, objects and keys, such as 1;31, separated by colons.",
+    ),
     ("JSTAGE_REDACT", "If set to 1, has the effect of --redact."),
     ("NO_COLOR", "If set, --color auto uses no colour."),
     ("TMPDIR", "Where results wait while a very large message may yet fail."),
@@ -25,17 +36,22 @@ const VARIABLES: [(&str, &str); 3] = [
 
 pub fn completions(shell: clap_complete::Shell) -> Vec<u8> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "jstage", &mut script);
+    clap_complete::generate(shell, &mut whole_command(), "jstage", &mut script);
     script
 }
 
 /// One page for all commands. They share most of their options, so each of those is listed once.
 pub fn page() -> std::io::Result<Vec<u8>> {
-    let mut command = Arguments::command().disable_help_subcommand(true);
+    let mut command = whole_command().disable_help_subcommand(true);
     command.build();
     let mut all_options = clap::Command::new("jstage").disable_help_flag(true);
     let (mut synopsis, mut commands) = (Roff::new(), Roff::new());
     synopsis.control("SH", ["SYNOPSIS"]).control("nf", []);
+    synopsis.text([roman("jstage [OPTIONS] PROGRAM [FILE]...")]);
+    commands.control("SH", ["WITH NO MODE"]);
+    for paragraph in WITH_NO_MODE {
+        commands.text([roman(paragraph)]);
+    }
     commands.control("SH", ["COMMANDS"]);
     for subcommand in command.get_subcommands_mut() {
         for usage in subcommand.render_usage().to_string().lines() {

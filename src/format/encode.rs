@@ -81,6 +81,11 @@ impl Encoding {
         self.format.joiner(self.options)
     }
 
+    /// Whether an object is written as its JSON, in the order of its keys, and a line break.
+    pub fn writes_plain_json(&self) -> bool {
+        self.format == JSON && self.terminator == Some(b'\n') && !self.is_sequence && !self.style.is_decorated()
+    }
+
     pub fn holds_one_document(&self) -> bool {
         self.format.holds_one_document(self.options)
     }

@@ -192,7 +192,7 @@ pub struct Reading {
     /// What is read of each message. A reader may leave out the rest.
     pub demand: Demand,
     pub keeps_line_ends: bool,
-    /// Whether JSON and text are read as jq reads them: more is accepted, and nothing after a fault.
+    /// Whether JSON and text are read as jq reads them, which accepts more.
     pub is_lenient: bool,
     pub unrolling: Option<Unrolling>,
     pub transcoder: Option<Transcoder>,

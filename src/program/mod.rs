@@ -36,6 +36,8 @@ pub use runtime::{Host, Runtime, STACK_SIZE, Stores, with_stack};
 use syntax::{Problem, Source, Span};
 use term::{Node, Term};
 
+use crate::value::print::Style;
+
 use crate::value::{Demand, Packed};
 
 #[derive(Clone, Default)]
@@ -46,6 +48,8 @@ pub struct Options {
     pub library: Vec<PathBuf>,
     /// The folder of the program's file, which is searched after those.
     pub folder: PathBuf,
+    /// Whether the program must fail wherever it would in jq, and nowhere else.
+    pub is_jq_script: bool,
     /// A module that the program has without naming it.
     pub included: Option<PathBuf>,
     /// For a program that is bound for another system. That also lacks the builtins that jstage adds to jq's.
@@ -111,8 +115,8 @@ impl Program {
     }
 
     /// For a program that ends by building an object: code for all before that, and a writer of the object.
-    pub fn plan_for_text(&self, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
-        plan::build_for_text(&self.term, runtime)
+    pub fn plan_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+        plan::build_for_text(&self.term, style, runtime)
     }
 
     /// The whole program on jaq-core: slower than [`Program::plan`], and what that is tested against.

@@ -18,6 +18,7 @@ pub use watch::{Watch, sample};
 
 use crate::program::syntax::{Expression, Form, Operator};
 use crate::program::{Code, Elements, Fold, Path, Program, Runtime, Segment, Wish, Write, reads_of};
+use crate::value::print::Style;
 use crate::value::{Demand, Result, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,7 +156,8 @@ pub trait Engine: Send + Sync {
     }
 
     /// Code that stops short of each result, and what writes the result's JSON from there without building it.
-    fn code_for_text(&self, _: &Rc<Runtime>) -> Option<(Code, Write)> {
+    /// The style is not decorated.
+    fn code_for_text(&self, _: Style, _: &Rc<Runtime>) -> Option<(Code, Write)> {
         None
     }
 
@@ -180,8 +182,8 @@ impl Engine for Program {
         self.plan(runtime)
     }
 
-    fn code_for_text(&self, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
-        self.plan_for_text(runtime)
+    fn code_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+        self.plan_for_text(style, runtime)
     }
 
     fn program(&self) -> Option<&Program> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Mode, Stage};
 use crate::program::{Code, Flow, Runtime, Stop, Write};
+use crate::value::print::Style;
 use crate::value::{Error, Value};
 
 /// What one stage did, in messages.
@@ -88,13 +89,13 @@ impl<'a> Runner<'a> {
 
     /// Makes the last stage stop short of its results if it can write their JSON itself, and returns what does.
     /// Such results are never false or null.
-    pub fn write_text(&mut self) -> Option<Write> {
+    pub fn write_text(&mut self, style: Style) -> Option<Write> {
         let running = self.stages.last_mut().filter(|_| !self.traces)?;
         let Stage { mode, engine, at: None, into: None, validator: None, .. } = running.stage else { return None };
         let fits =
             |(code, _): &(Code, _)| *mode == Mode::Split || (*mode != Mode::Filter && matches!(code, Code::One(_)));
         let write;
-        (running.code, write) = engine.code_for_text(&self.runtime).filter(fits)?;
+        (running.code, write) = engine.code_for_text(style, &self.runtime).filter(fits)?;
         Some(write)
     }
 

@@ -43,11 +43,9 @@ impl<'a> Chain<'a> {
         let mut runner = Runner::new(stages, runtime, settings.max_outputs, settings.trace);
         // A program with effects could need the transaction while it is writing there.
         let may_write_text = is_last
-            && settings
-                .encoding
-                .is_some_and(|encoding| encoding == Encoding { options: encoding.options, ..Encoding::default() })
+            && settings.encoding.as_ref().is_some_and(Encoding::writes_plain_json)
             && stages.last().is_some_and(|stage| !stage.has_effects());
-        let write_text = may_write_text.then(|| runner.write_text()).flatten();
+        let write_text = may_write_text.then(|| runner.write_text(settings.style())).flatten();
         let holds_one_document = settings.encoding.as_ref().is_some_and(Encoding::holds_one_document);
         Chain { stages, first_stage, settings, runner, write_text, holds_one_document, sampled: Vec::new() }
     }

@@ -49,13 +49,14 @@ impl Sequence {
         sequence
     }
 
-    pub fn next_message(&self) -> Result<Option<Value>> {
+    /// The message is for a program if that `is_asking`, with `input`, and otherwise for the run.
+    pub fn next_message(&self, is_asking: bool) -> Result<Option<Value>> {
         let (mut puller, mut transaction) = (self.puller.borrow_mut(), self.transaction.borrow_mut());
         loop {
             if let Some(value) = puller.next_value() {
                 return value.into_result().map(Some);
             }
-            let Some(pulled) = puller.next_message(&mut transaction) else {
+            let Some(pulled) = puller.next_message(&mut transaction, is_asking)? else {
                 return if self.shared.settings.is_cancelled() { Err(Cause::Cancelled.into()) } else { Ok(None) };
             };
             if let Some(runtime) = pulled.starts_input.then(|| self.runtime.upgrade()).flatten() {
@@ -133,9 +134,9 @@ impl Sequence {
 
 impl Host for Rc<Sequence> {
     fn next_input(&self) -> Result<Option<Value>> {
-        let Some(batch) = self.slurps_inputs.take() else { return self.next_message() };
+        let Some(batch) = self.slurps_inputs.take() else { return self.next_message(true) };
         let (mut gatherer, mut closed) = (batch.start(), Vec::new());
-        while let Some(message) = self.next_message()? {
+        while let Some(message) = self.next_message(true)? {
             gatherer.add(message, &mut closed)?;
         }
         gatherer.finish(&mut closed);
@@ -152,7 +153,7 @@ impl Host for Rc<Sequence> {
     }
 
     fn line(&self) -> usize {
-        self.puller.borrow().last.as_ref().map_or(0, |origin| origin.line)
+        self.puller.borrow().line_number
     }
 
     fn trace(&self, step: &str, value: &Value) {

@@ -8,14 +8,15 @@ use super::editing::Slot;
 use super::notice::{Origin, Source};
 use super::ordered::{Ticket, Work};
 use super::outcome::{Event, Outcome, Tally};
-use super::parse::{Log, Parser};
+use super::parse::{Log, Parsed, Parser};
 use super::records::{Mark, put_field, put_number, take_field, take_number};
 use super::route::Pulling;
 use super::shared::Shared;
 use super::source::Job;
 use super::transaction::Transaction;
+use crate::format::{Item, count_lines};
 use crate::program::{Code, Runtime, Stop};
-use crate::value::{Demand, Value, packed};
+use crate::value::{Demand, Error, Result, Value, packed};
 
 /// Work that packs each message: its line, its byte, its text, and then itself or what the first steps make of it.
 pub struct Packer {
@@ -87,11 +88,15 @@ impl Work for Packer {
                 None if is_early || is_edited => &Demand::WHOLE,
                 None => &self.pulling.demand,
             };
+            let last_break = memchr::memrchr(b'\n', parsed.decoded.source(&parsed.job.chunk));
             self.runtime.start_message();
             parsed.for_each_message(&mut packing, |packing, item, mut message| {
                 packing.count();
                 let records = &mut packing.outcome.records;
                 put_number(parsed.line(item.line), &mut records.bytes);
+                if settings.reading.is_lenient {
+                    put_number(breaks_read(parsed, item, last_break), &mut records.bytes);
+                }
                 put_number(parsed.byte(item.range.start) as usize, &mut records.bytes);
                 put_field(if settings.rejects.is_some() { parsed.text(item) } else { b"" }, &mut records.bytes);
                 if is_edited {
@@ -116,6 +121,13 @@ impl Work for Packer {
     }
 }
 
+/// What jq's `input_line_number` gives. jq reads by lines, so that includes the break after the message.
+fn breaks_read(parsed: Parsed, item: &Item, last_break: Option<usize>) -> usize {
+    let text = parsed.text(item);
+    let text = text.strip_suffix(b"\n").unwrap_or(text);
+    parsed.line(item.line) + count_lines(text) - usize::from(last_break < Some(item.range.start + text.len()))
+}
+
 pub struct Puller {
     packer: Packer,
     outcome: Outcome,
@@ -125,6 +137,8 @@ pub struct Puller {
     values: Range<usize>,
     /// Where the last message that was handed out stands.
     pub last: Option<Origin>,
+    /// What `input_line_number` gives for it.
+    pub line_number: usize,
 }
 
 pub struct PulledMessage<'a> {
@@ -139,7 +153,7 @@ pub struct PulledMessage<'a> {
 
 impl Puller {
     pub fn new(packer: Packer) -> Puller {
-        Puller { packer, outcome: Outcome::default(), position: 0, values: 0..0, last: None }
+        Puller { packer, outcome: Outcome::default(), position: 0, values: 0..0, last: None, line_number: 0 }
     }
 
     /// The current message or, if steps have run on it, its next output. That may be an error.
@@ -156,7 +170,17 @@ impl Puller {
     }
 
     /// Moves on to the next message that is well formed. What comes before it is reported through `transaction`.
-    pub fn next_message(&mut self, transaction: &mut Transaction) -> Option<PulledMessage<'_>> {
+    /// Malformed input that would end the run is instead an error for the program, if that `is_asking`.
+    pub fn next_message(
+        &mut self,
+        transaction: &mut Transaction,
+        is_asking: bool,
+    ) -> Result<Option<PulledMessage<'_>>> {
+        Ok(if self.advance(transaction, is_asking)? { self.take_message(transaction) } else { None })
+    }
+
+    /// Returns whether there is a record.
+    fn advance(&mut self, transaction: &mut Transaction, is_asking: bool) -> Result<bool> {
         loop {
             let settings = &self.packer.shared.settings;
             // An input that broke off has its trouble reported, even if its last bytes have ended the run.
@@ -164,19 +188,32 @@ impl Puller {
                 *position == self.position && (!settings.is_cancelled() || matches!(event, Event::Trouble(_)))
             };
             while let Some((_, event)) = self.outcome.events.pop_front_if(is_due) {
-                transaction.relay(event);
+                match event {
+                    Event::Failed(rejection)
+                        if is_asking && settings.stops_on_malformed && !settings.is_cancelled() =>
+                    {
+                        return Err(Error::new(format!(
+                            "{}: {}",
+                            rejection.failure.origin, rejection.failure.redacted
+                        )));
+                    }
+                    event => transaction.relay(event),
+                }
             }
             if settings.is_cancelled() {
-                return None;
+                return Ok(false);
             } else if self.position < self.outcome.records.count() {
-                break;
+                return Ok(true);
             }
             transaction.hand_over(true);
             if !self.packer.shared.ordered.clone().pull(&mut self.packer, &mut self.outcome) {
-                return None;
+                return Ok(false);
             }
             self.position = 0;
         }
+    }
+
+    fn take_message(&mut self, transaction: &mut Transaction) -> Option<PulledMessage<'_>> {
         let (mut record, source) = (self.outcome.records.get(self.position), self.outcome.source.as_ref()?);
         self.position += 1;
         transaction.tally().read += 1;
@@ -184,6 +221,8 @@ impl Puller {
             self.last.take_if(|last| !Arc::ptr_eq(&last.source, source)).is_some() || self.last.is_none();
         let origin = self.last.get_or_insert_with(|| Origin { source: source.clone(), ..Origin::default() });
         origin.line = take_number(&mut record);
+        let is_lenient = self.packer.shared.settings.reading.is_lenient;
+        self.line_number = if is_lenient { take_number(&mut record) } else { origin.line };
         let offset = take_number(&mut record) as u64;
         origin.byte = Some(offset).filter(|_| source.format.is_binary());
         let text = Some(take_field(&mut record)).filter(|_| self.packer.shared.settings.rejects.is_some());

@@ -70,7 +70,7 @@ pub fn run(shared: &Arc<Shared>, puller: Puller, split: Option<&Pulled>) {
         run.message(0, Value::Null, Ancestors::new());
         run.settle();
     } else {
-        while let Ok(Some(message)) = run.sequence.next_message() {
+        while let Ok(Some(message)) = run.sequence.next_message(false) {
             run.message(0, message, Ancestors::new());
             run.settle();
             run.sequence.settle_edits(false);

@@ -126,7 +126,7 @@ const ODDITIES: [&[u8]; 26] = [
 const FAULTS: [&str; 12] =
     ["x", "[1,]", "{\"a\"}", "[1 2]", "]", "1,", "{\"a\":}", "\"\\x\"", "[{\"a\":[tru]}]", "{1:2}", "'a'", "[}"];
 
-fn value(random: &mut Rng, depth: u32) -> Vec<u8> {
+pub fn value(random: &mut Rng, depth: u32) -> Vec<u8> {
     let children = |random: &mut Rng| [(); 2].map(|()| value(random, depth - 1));
     match random.u32(..if depth == 0 { 5 } else { 8 }) {
         0 => generate::message(random, 2).into(),

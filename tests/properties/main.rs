@@ -10,6 +10,7 @@ mod formats;
 mod generate;
 mod index;
 mod layouts;
+mod printer;
 mod skim;
 #[path = "../common/skimmed.rs"]
 mod skimmed;

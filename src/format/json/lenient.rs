@@ -1,5 +1,5 @@
-//! The values in a chunk as jq reads them: with its leniencies, and up to the first fault. It also reads what
-//! [`super::unroll`] has written.
+//! The values in a chunk as jq reads them: with its leniencies, and with no guess at how far a fault reaches.
+//! It also reads what [`super::unroll`] has written.
 //!
 //! Nearly all chunks are strict JSON and are indexed where they stand. Any other is first written out as such.
 
@@ -77,9 +77,15 @@ fn read_rewriting(Decoding { reading, chunk, recovery, document, items, warnings
                     }
                 }
                 Err(refusal) => {
-                    end = text.len();
-                    recovery.abandon();
-                    (within(&source, start..end), explain(&refusal, chunk, start, items.is_empty()).into())
+                    // A program that catches the error of `input` goes on at the next line, as in jq.
+                    let line_end =
+                        text[refusal.position..].find_byte(b'\n').map(|length| refusal.position + length + 1);
+                    let line_end = line_end.filter(|_| !matches!(chunk.kind, ChunkKind::Fragment(_)));
+                    if line_end.is_none() {
+                        recovery.abandon();
+                    }
+                    end = line_end.unwrap_or(text.len());
+                    (within(&source, start..end), explain(&refusal, chunk, start..end, items.is_empty()).into())
                 }
             }
         };
@@ -98,9 +104,9 @@ fn read_rewriting(Decoding { reading, chunk, recovery, document, items, warnings
 }
 
 /// The index has plainer words for a fault than jq, unless it stumbles earlier, over something that jq allows.
-fn explain(refusal: &Refusal, chunk: &Chunk, start: usize, is_first: bool) -> Malformed {
+fn explain(refusal: &Refusal, chunk: &Chunk, Range { start, end }: Range<usize>, is_first: bool) -> Malformed {
     let (text, source) = (&chunk.buffer[..chunk.length], chunk.source_range());
-    let fault = Document::parse(&text[start..]).err().filter(|fault| start + fault.position + 1 >= refusal.position);
+    let fault = Document::parse(&text[start..end]).err().filter(|fault| start + fault.position + 1 >= refusal.position);
     let is_whole = !matches!(chunk.kind, ChunkKind::Fragment(_));
     let guess = fault
         .filter(|_| is_first && is_whole && chunk.starts_input)
@@ -111,7 +117,7 @@ fn explain(refusal: &Refusal, chunk: &Chunk, start: usize, is_first: bool) -> Ma
     };
     Malformed {
         hint: guess.map(|guess| guess.hint),
-        is_open: true,
+        is_open: end == text.len(),
         ..Malformed::new(cause, position.clamp(source.start, source.end))
     }
 }

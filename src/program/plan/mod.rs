@@ -21,6 +21,7 @@ use super::analysis::hoisted;
 use super::flow::{Code, Flow, Many, One, Stop, Update, Write};
 use super::runtime::Runtime;
 use super::term::{Count, Id, Node, Site, Term};
+use crate::value::print::Style;
 use crate::value::{Result, Value, descend};
 
 pub fn build(term: &Term, runtime: &Rc<Runtime>) -> Code {
@@ -33,10 +34,10 @@ pub fn build_update(variable: Id, update: &Term, runtime: &Rc<Runtime>) -> Updat
 }
 
 /// Code for all steps but the last, and that as something that writes JSON, if it can be.
-pub fn build_for_text(term: &Term, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+pub fn build_for_text(term: &Term, style: Style, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
     let term = hoisted(term);
     let (mut planner, (last, before)) = (Planner::new(runtime), term.steps().split_last()?);
-    let write = planner.writer(last)?;
+    let write = planner.writer(last, style)?;
     Some((if before.is_empty() { Code::identity() } else { planner.pipe(before, true) }, write))
 }
 

@@ -10,7 +10,8 @@ use crate::value::print::{self, Style};
 enum Piece {
     /// Punctuation and keys.
     Fixed(Vec<u8>),
-    Value(Operand),
+    /// With the number of objects around it.
+    Value(Operand, usize),
 }
 
 /// The keys and values, if `term` is an object whose keys are known.
@@ -20,46 +21,56 @@ fn members(term: &Term) -> Option<impl Iterator<Item = (&str, &Term)>> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn writer(&mut self, term: &'a Term) -> Option<Write> {
+    pub(super) fn writer(&mut self, term: &'a Term, style: Style) -> Option<Write> {
         let mut pieces = Vec::new();
-        members(term).map(|_| self.add_pieces(term, &mut pieces))?;
+        members(term).map(|_| self.add_pieces(term, &style, 0, &mut pieces))?;
         Some(Box::new(move |input, output| {
             let (start, repeats) = (output.len(), input.repeats_met());
-            pieces.iter().try_for_each(|piece| piece.write(input, output))?;
+            pieces.iter().try_for_each(|piece| piece.write(input, &style, output))?;
             if input.repeats_met() == repeats {
                 return Ok(());
             }
             // A later member has read an object with a repeated key, which an earlier one may have copied whole.
             output.truncate(start);
-            pieces.iter().try_for_each(|piece| piece.write(input, output))
+            pieces.iter().try_for_each(|piece| piece.write(input, &style, output))
         }))
     }
 
-    fn add_pieces(&mut self, term: &'a Term, pieces: &mut Vec<Piece>) {
-        let add_text = |pieces: &mut Vec<Piece>, text: &str| match pieces.last_mut() {
-            Some(Piece::Fixed(fixed)) => fixed.extend(text.bytes()),
+    fn add_pieces(&mut self, term: &'a Term, style: &Style, depth: usize, pieces: &mut Vec<Piece>) {
+        let add_text = |pieces: &mut Vec<Piece>, text: &[u8]| match pieces.last_mut() {
+            Some(Piece::Fixed(fixed)) => fixed.extend(text),
             _ => pieces.push(Piece::Fixed(text.into())),
         };
-        let Some(members) = members(term) else { return pieces.push(Piece::Value(self.operand(term, false))) };
-        add_text(pieces, "{");
-        for (position, (key, value)) in members.enumerate() {
-            add_text(pieces, &format!("{}{}:", if position == 0 { "" } else { "," }, Value::from(key)));
-            self.add_pieces(value, pieces);
+        let Some(members) = members(term) else { return pieces.push(Piece::Value(self.operand(term, false), depth)) };
+        let (mut text, mut is_empty) = (b"{".to_vec(), true);
+        for (key, value) in members {
+            text.extend((!std::mem::take(&mut is_empty)).then_some(b','));
+            print::write_new_line(style, depth + 1, &mut text);
+            text.extend(format!("{}:{}", Value::from(key), if style.pretty { " " } else { "" }).bytes());
+            add_text(pieces, &std::mem::take(&mut text));
+            self.add_pieces(value, style, depth + 1, pieces);
         }
-        add_text(pieces, "}");
+        if !is_empty {
+            print::write_new_line(style, depth, &mut text);
+        }
+        text.push(b'}');
+        add_text(pieces, &text);
     }
 }
 
 impl Piece {
     #[inline(always)]
-    fn write(&self, input: &mut Value, output: &mut Vec<u8>) -> Flow {
+    fn write(&self, input: &mut Value, style: &Style, output: &mut Vec<u8>) -> Flow {
         match self {
             Piece::Fixed(text) => output.extend_from_slice(text),
-            Piece::Value(Operand::Fields(names, _)) if let Some((document, node)) = input.node_at(names) => {
+            Piece::Value(Operand::Fields(names, _), _)
+                if style.is_verbatim()
+                    && let Some((document, node)) = input.node_at(names) =>
+            {
                 print::write_node(document, node, output);
             }
-            Piece::Value(operand) => {
-                operand.with(input, |value, _| Ok(print::write(value, Style::default(), output)?))?
+            Piece::Value(operand, depth) => {
+                operand.with(input, |value, _| Ok(print::write_at(value, style, *depth, output)?))?
             }
         }
         Ok(())

@@ -147,6 +147,11 @@ impl<'a> Resolver<'a> {
         let terms = self.terms(arguments, scope);
         let private = self.options.dialect.filter(|_| self.dialect_in(scope).is_none()).map(|dialect| dialect.builtins);
         let builtin = builtins::find(name, arity).filter(|builtin| builtin.is_public() || scope.is_prelude());
+        // A script may count on the error, as in `fromdate? // .`.
+        let builtin = match name {
+            "fromdateiso8601" if self.options.is_jq_script => builtins::find("_fromdate_as_jq", arity),
+            _ => builtin,
+        };
         if let Some(builtin) = builtin.or_else(|| private?.iter().find(|builtin| builtin.name == name)) {
             return self
                 .with_operands_reversed(terms, |operands| Term::from(Node::Builtin(builtin, operands)).at(site));
@@ -232,6 +237,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn format(&mut self, name: &str, span: &Span, scope: &Scope<'a>) -> Term {
         match builtins::find(&format!("@{name}"), 0) {
             Some(builtin) => Term::from(Node::Builtin(builtin, Vec::new())).at(scope.site(span)),
+            None if self.options.is_jq_script => {
+                Term::builtin("format", vec![Constant::String(name.into()).into()]).at(scope.site(span))
+            }
             None => self.refuse(super::unknown::format(name, span), scope),
         }
     }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::Engine;
 use crate::program::syntax::{self, Problem, Span};
 use crate::program::{Code, Elements, Fold, Path, Runtime, Segment, Wish, Write};
+use crate::value::print::Style;
 use crate::value::{Demand, Kind, Result, Value};
 use output::{Key, Output, Text};
 
@@ -207,9 +208,9 @@ impl Engine for Projection {
     }
 
     /// The selected spans are copied straight to the output.
-    fn code_for_text(&self, _: &Rc<Runtime>) -> Option<(Code, Write)> {
+    fn code_for_text(&self, style: Style, _: &Rc<Runtime>) -> Option<(Code, Write)> {
         // A result that is written this way must be an object or an array, which `.` alone may not give.
-        let projection = Some(self.clone()).filter(|_| !self.root.branches.is_empty())?;
+        let projection = Some(self.clone()).filter(|_| !self.root.branches.is_empty() && style.is_verbatim())?;
         Some((Code::identity(), Box::new(move |message, output| Ok(projection.apply(message, &mut Text(output))?))))
     }
 

@@ -23,6 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     reads("strptime", 1, |input, layout| parse(input, &layout[0])),
     reads("todateiso8601", 0, |input, _| format("strftime", input, Some(ISO_8601.as_bytes()), None)),
     reads("fromdateiso8601", 0, |input, _| from_date(input)),
+    reads("_fromdate_as_jq", 0, |input, _| from_date_as_jq(input)),
 ];
 
 const ISO_8601: &str = "%Y-%m-%dT%H:%M:%SZ";
@@ -107,6 +108,10 @@ fn parse(input: &Value, layout: &Value) -> Result<Value> {
     }
 }
 
+fn from_date_as_jq(input: &Value) -> Result<Value> {
+    make_time(&parse(input, &ISO_8601.into())?)
+}
+
 /// Takes all of RFC 3339, where jq takes only whole seconds and `Z`.
 fn from_date(input: &Value) -> Result<Value> {
     let text = input.as_str().unwrap_or_default();
@@ -116,7 +121,7 @@ fn from_date(input: &Value) -> Result<Value> {
     let Some((date, time, offset)) =
         pieces.and_then(|pieces| Some((pieces.date(), pieces.time()?, pieces.to_numeric_offset()?)))
     else {
-        return make_time(&parse(input, &ISO_8601.into())?);
+        return from_date_as_jq(input);
     };
     let [month, day, hour, minute, second] =
         [date.month() - 1, date.day(), time.hour(), time.minute(), time.second()].map(i64::from);

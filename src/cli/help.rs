@@ -1,0 +1,70 @@
+//! What `-h` shows: the options that are used most. `--help` and the man page have them all.
+
+use clap::Arg;
+
+/// By their names in `arguments.rs`.
+const USUAL_WITH_NO_MODE: [&str; 18] = [
+    "from_file",
+    "arg",
+    "argjson",
+    "slurpfile",
+    "from",
+    "raw_input",
+    "null_input",
+    "slurp",
+    "events",
+    "to",
+    "compact_output",
+    "indent",
+    "raw_output",
+    "sort_keys",
+    "max_count",
+    "in_place",
+    "diff",
+    "exit_status",
+];
+const USUAL_IN_COMMANDS: [&str; 30] = [
+    "from_file",
+    "at",
+    "into",
+    "target",
+    "schema",
+    "arg",
+    "argjson",
+    "only_stage",
+    "skip",
+    "until",
+    "from",
+    "raw_input",
+    "null_input",
+    "slurp",
+    "batch",
+    "to",
+    "pretty",
+    "raw_output",
+    "sort_keys",
+    "quiet",
+    "max_count",
+    "in_place",
+    "diff",
+    "exit_status",
+    "all",
+    "malformed",
+    "rejects",
+    "trace",
+    "stats",
+    "timeout",
+];
+
+pub fn with_no_mode(argument: Arg) -> Arg {
+    shown_if_among(&USUAL_WITH_NO_MODE, argument)
+}
+
+pub fn in_commands(argument: Arg) -> Arg {
+    shown_if_among(&USUAL_IN_COMMANDS, argument)
+}
+
+fn shown_if_among(usual: &[&str], argument: Arg) -> Arg {
+    let is_usual = argument.is_positional() || usual.contains(&argument.get_id().as_str());
+    argument.hide_short_help(!is_usual)
+}
