@@ -339,6 +339,10 @@ pub fn request(
     };
     let (mut named, mut notes) = (Object::default(), Vec::new());
     for (option, name, text) in &options.variables {
+        // As in jq, the first of a name counts.
+        if named.get(name.as_bytes()).is_some() {
+            continue;
+        }
         let value = match *option {
             "arg" => text.as_str().into(),
             "argjson" => json(&format!("the value of --argjson {name}"), text)?,
@@ -346,10 +350,7 @@ pub fn request(
             _ if is_jq => lenient::string(&std::fs::read(text).with_context(|| format!("cannot read {text}"))?),
             _ => read(text)?.into(),
         };
-        // As in jq, the first of a name counts.
-        if named.get(name.as_bytes()).is_none() {
-            named.insert(name.as_str().into(), value);
-        }
+        named.insert(name.as_str().into(), value);
     }
 
     let trailing = files.split_off(files.len().saturating_sub(options.trailing_arguments.len()));

@@ -86,7 +86,7 @@ impl Value {
         write_float(float, &mut printed);
         match json.as_slice() {
             b"0" => Some(Value::Integer(0)),
-            _ if json == printed && json.contains(&b'.') => Some(Value::Float(float)),
+            _ if json == printed && json.contains(&b'.') && !json.contains(&b'e') => Some(Value::Float(float)),
             _ => Value::parse(&json).ok(),
         }
     }

@@ -80,6 +80,8 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
             _ if self.is_ascii() && value.kind() == Kind::String => self.rewrite_string(value)?,
             Value::Span(Tag::Number, node, document) => self.number(document, *node),
             Value::Span(tag, ..) if self.style.canonical && tag.kind() == Kind::String => self.rewrite_string(value)?,
+            // jq colours it twice: as a number, and as the null that it is written as.
+            Value::Float(float) if IS_DECORATED && float.is_nan() => self.scalar(&Value::Null, Ink::Null)?,
             Value::Integer(integer) if is_round(*integer) && self.style.respells_numbers => {
                 write_float(*integer as f64, self.output)
             }
@@ -184,12 +186,13 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
             Tag::EscapedString => {
                 self.rewrites_strings || (self.style.canonical && may_have_other_escapes(document.text_of(node)))
             }
-            _ => false,
+            _ => IS_DECORATED && tag == Tag::NotANumber,
         };
+        let ink = Ink::of_scalar(tag.kind(), tag == Tag::True);
         if is_rewritten {
-            return self.scalar(&document.value(node), Ink::String);
+            return self.scalar(&document.value(node), ink);
         }
-        self.set_color(Ink::of_scalar(tag.kind(), tag == Tag::True));
+        self.set_color(ink);
         match tag {
             Tag::Number => self.number(document, node),
             _ => copy(document, document.range_of(node), self.output),

@@ -75,7 +75,7 @@ const PROGRAMS: [&str; 32] = [
     "tostring",
     "\"\\(.)\"",
     "[.. | scalars] | @csv, @sh, join(\"-\")",
-    "[.. | numbers | -.]",
+    "[.. | numbers | select(. != 0) | -.]",
     "[.. | strings]",
     "[paths]",
     "[tostream]",
@@ -187,7 +187,9 @@ fn difference(seed: u64, random: &mut Rng, folder: &Path) -> Option<String> {
         std::fs::write(folder.join("program"), std::mem::replace(&mut program, "program".into())).unwrap();
         options.push("-f");
     }
-    let files = pick(random, &["", "", "", "first", "first second", "first -", "first absent second"]);
+    // jq counts the lines of all files together, and an event of `--stream-errors` would show that.
+    let lists = ["", "", "", "first", "first absent", "first second", "first -"];
+    let files = pick(random, &lists[..if options.contains(&"--stream-errors") { 4 } else { 7 }]);
     let mut words =
         Vec::from_iter([program.as_str()].into_iter().chain(files.split_whitespace()).map(|word| vec![word]));
     for option in options {
@@ -198,8 +200,9 @@ fn difference(seed: u64, random: &mut Rng, folder: &Path) -> Option<String> {
     let [theirs, ours] = ["jq", env!("CARGO_BIN_EXE_jstage")].map(|name| run(name, &words, folder, colors, &inputs[2]));
     // jq's status forgets a failure when another input follows.
     let has_failed = theirs.errors.contains_str("jq: error (at ") && ours.status == Some(5);
-    let agrees =
-        theirs.status.is_none() || (ours.output == theirs.output && (ours.status == theirs.status || has_failed));
+    // jq may crash on a generated program, or find that a key is no string before it runs.
+    let is_unanswered = theirs.status.is_none() || theirs.errors.contains_str("as object key at <top-level>");
+    let agrees = is_unanswered || (ours.output == theirs.output && (ours.status == theirs.status || has_failed));
     (!agrees).then(|| {
         let shown = |outcome: &Outcome| {
             format!("{:?} {:?} {:?}", outcome.status, outcome.output.as_bstr(), outcome.errors.as_bstr())

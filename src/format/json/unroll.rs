@@ -247,10 +247,9 @@ impl Unroller {
         }
         match std::mem::replace(&mut self.state, State::Reading) {
             State::Skipping(_, Some(cause)) => self.report(FAULT, &cause),
-            _ if end == RECORD_SEPARATOR && found.is_none() => {
-                self.report(IGNORED_FAULT, "the input has no record separator")
-            }
-            _ => {}
+            _ if end != RECORD_SEPARATOR || found.is_some() => {}
+            _ if self.unrolling.gives_errors => return self.fault("Unfinished abandoned text", self.position, true),
+            _ => self.report(IGNORED_FAULT, "text before the first record separator"),
         }
         true
     }
