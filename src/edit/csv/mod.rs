@@ -4,6 +4,8 @@
 mod printed;
 mod table;
 
+use std::borrow::Cow;
+
 use bstr::ByteSlice;
 
 use super::compare::{are_comparable, changes, is_same};
@@ -40,6 +42,12 @@ fn unpadded<'a>(cell: &'a [u8], layout: &Layout) -> (&'a [u8], &'a [u8]) {
     cell.split_at(cell.iter().take_while(|&&byte| layout.is_padded && byte == b' ').count())
 }
 
+/// Spaces that open a row are no padding. In quotes, they stay with their cell wherever that goes.
+fn movable<'a>(row: &'a [u8], layout: &Layout) -> Cow<'a, [u8]> {
+    let first = (layout.is_padded && row.starts_with(b" ")).then(|| split(row, layout)[0]);
+    first.map_or(row.into(), |first| [&quoted(first), &row[first.len()..]].concat().into())
+}
+
 fn is_quoted(cell: &[u8]) -> bool {
     cell.len() > 1 && cell.starts_with(b"\"") && cell.trim_ascii_end().ends_with(b"\"")
 }
@@ -74,7 +82,8 @@ pub fn patch(row: &[u8], layout: &Layout, encoding: Encoding, old: &Value, new: 
     if !are_comparable(old, new) {
         return afresh(layout, encoding, new);
     }
-    let (written, has_names) = (split(row, layout), new.kind() == Kind::Object);
+    let row = movable(row, layout);
+    let (written, has_names) = (split(&row, layout), new.kind() == Kind::Object);
     let (mut names, mut cells) = (Vec::with_capacity(2 * row.len() + 64), Vec::with_capacity(row.len() + 16));
     names.push(RESULT);
     names.extend(if has_names { &[] } else { NO_NAMES });

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use tempfile::SpooledTempFile;
 
-use super::{Dialect, join, quoted, split};
+use super::{Dialect, join, movable, quoted, split};
 use crate::format::table::is_formula;
 use crate::format::table::record::{self, NO_NAMES, RESULT, title_of};
 use crate::format::{Format, FormatOptions};
@@ -107,7 +107,9 @@ impl Table {
             waiting.read_exact(&mut text)?;
             let rows = match text.split_first() {
                 Some((&UNCHANGED, _)) if !is_reshaped => continue,
-                Some((&UNCHANGED, row)) => vec![arranged(&mut split(row, layout).into_iter(), &old_places)],
+                Some((&UNCHANGED, row)) => {
+                    vec![arranged(&mut split(&movable(row, layout), layout).into_iter(), &old_places)]
+                }
                 result => Vec::from_iter(record::rows(result.map_or(&[], |(_, rows)| rows)).map(|(names, cells)| {
                     if names == NO_NAMES {
                         return join(&Vec::from_iter(record::entries(cells)), layout);
