@@ -142,7 +142,11 @@ impl CsvDecoder<'_> {
     fn other_row(&mut self, start: usize, row: &Row, cells: &[Cell], is_utf8: bool) -> Result<u32, Malformed> {
         let (text, layout, tag) = (self.text, self.layout, self.tag());
         if let Some(quote) = row.bad_quote {
-            return Err(quote.into());
+            let mut fault = Malformed::from(quote);
+            if let lines @ 2.. = 1 + count_lines(text[start..row.end].trim_ascii_end()) {
+                fault.cause += &format!("; {lines} lines fail as this row");
+            }
+            return Err(fault);
         } else if !is_utf8 && let Err(fault) = utf8(&text[start..row.end]) {
             return Err(Malformed { hint: Some(NOT_UTF8), ..fault.after(start) });
         } else if tag == Tag::Object && cells.len() > self.width {
