@@ -33,7 +33,6 @@ pub fn patch(source: &str, old: &Value, new: &Value) -> Result<String> {
 pub fn as_read(content: &Value) -> Value {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     if content.kind() != Kind::Object {
-        let is_layout = |text: &String| text.is_empty() || (text.trim_ascii().is_empty() && text.contains('\n'));
         return Some(text(content))
             .filter(|text| !content.is_null() && !is_layout(text))
             .map_or(Value::Null, Value::from);
@@ -51,6 +50,10 @@ pub fn as_read(content: &Value) -> Value {
         Some(1) => read.get(TEXT_KEY).filter(|text| !text.is_container()).unwrap_or(read),
         _ => read,
     }
+}
+
+fn is_layout(text: &str) -> bool {
+    text.is_empty() || (text.trim_ascii().is_empty() && text.contains('\n'))
 }
 
 fn several(value: &Value) -> Vec<Value> {
@@ -194,7 +197,7 @@ impl<'a> Patcher<'a> {
         let count = runs.len();
         for (position, run) in runs.iter_mut().enumerate() {
             let text = text(run);
-            run.is_text = !old.is_empty() && !text.is_empty() && !(text.trim_ascii().is_empty() && text.contains('\n'));
+            run.is_text = !old.is_empty() && !is_layout(&text);
             run.loose =
                 if run.is_text { run.range.clone() } else { self.loose(run, position > 0, position + 1 < count) };
         }

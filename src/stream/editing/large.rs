@@ -105,7 +105,7 @@ impl Edits {
             true
         });
         // To the stage the whole document is one message, which `gather` counts.
-        chain.runner.take_counts().into_iter().for_each(drop);
+        chain.runner.take_counts().for_each(drop);
         transaction.finish()
     }
 
@@ -130,7 +130,7 @@ impl Edits {
         if after != last.after {
             transaction.note(Event::Spliced(last.range.end..last.range.end + last.after.len() as u64, after.into()));
         }
-        chain.runner.take_counts().into_iter().for_each(drop);
+        chain.runner.take_counts().for_each(drop);
         Ok(())
     }
 }
