@@ -22,6 +22,12 @@ _jstage() {
             jstage,completions)
                 cmd="jstage__subcmd__completions"
                 ;;
+            jstage,describe)
+                cmd="jstage__subcmd__describe"
+                ;;
+            jstage,explore)
+                cmd="jstage__subcmd__explore"
+                ;;
             jstage,filter)
                 cmd="jstage__subcmd__filter"
                 ;;
@@ -51,6 +57,12 @@ _jstage() {
                 ;;
             jstage__subcmd__help,completions)
                 cmd="jstage__subcmd__help__subcmd__completions"
+                ;;
+            jstage__subcmd__help,describe)
+                cmd="jstage__subcmd__help__subcmd__describe"
+                ;;
+            jstage__subcmd__help,explore)
+                cmd="jstage__subcmd__help__subcmd__explore"
                 ;;
             jstage__subcmd__help,filter)
                 cmd="jstage__subcmd__help__subcmd__filter"
@@ -83,38 +95,12 @@ _jstage() {
 
     case "${cmd}" in
         jstage)
-            opts="-h -V --help --version filter transform split project run check test completions man help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h -V --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help --version filter transform split project run check test describe explore completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        jstage__subcmd__check)
-            opts="-f -L -h --mode --stage --skip --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --args --jsonargs --redact --color --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                --mode)
-                    COMPREPLY=($(compgen -W "filter transform split project" -- "${cur}"))
-                    return 0
-                    ;;
-                --stage)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --skip)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --from-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -132,7 +118,7 @@ _jstage() {
                     return 0
                     ;;
                 --target)
-                    COMPREPLY=($(compgen -W "azure conductor nervix kpow" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
                     return 0
                     ;;
                 --schema)
@@ -189,6 +175,227 @@ _jstage() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
+                    return 0
+                    ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-message-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        jstage__subcmd__check)
+            opts="-f -L -h --mode --proto --stage --skip --until --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --redact --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --mode)
+                    COMPREPLY=($(compgen -W "filter transform split project" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stage)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --into)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target)
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
+                    return 0
+                    ;;
+                --schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --library-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -L)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --arg)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --argjson)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --slurpfile)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --rawfile)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -216,19 +423,100 @@ _jstage() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        jstage__subcmd__filter)
-            opts="-f -L -R -n -s -c -r -j -S -q -m -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --args --jsonargs --from --raw-input --null-input --slurp --batch --to --pretty --compact-output --raw-output --join-output --raw-output0 --sort-keys --quiet --max-count --partial --exit-status --all --on-error --rejects --trace --stats --redact --color --threads --timeout --max-outputs --max-message-size --help"
+        jstage__subcmd__describe)
+            opts="-R -h --to --json-schema --values --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --redact --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --from-file)
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -f)
+                --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        jstage__subcmd__explore)
+            opts="-s -L -R -h --mode --slurp --sample --color --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --mode)
+                    COMPREPLY=($(compgen -W "filter transform split project" -- "${cur}"))
+                    return 0
+                    ;;
+                --sample)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --at)
@@ -240,7 +528,7 @@ _jstage() {
                     return 0
                     ;;
                 --target)
-                    COMPREPLY=($(compgen -W "azure conductor nervix kpow" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
                     return 0
                     ;;
                 --schema)
@@ -299,8 +587,161 @@ _jstage() {
                     fi
                     return 0
                     ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --from)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml rejects" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-message-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        jstage__subcmd__filter)
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --from-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --into)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target)
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
+                    return 0
+                    ;;
+                --schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --library-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -L)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --arg)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --argjson)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --slurpfile)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --rawfile)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
                 --batch)
@@ -308,7 +749,11 @@ _jstage() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-count)
@@ -319,8 +764,16 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
                 --on-error)
                     COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --rejects)
@@ -332,6 +785,10 @@ _jstage() {
                     return 0
                     ;;
                 --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -347,6 +804,45 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -355,7 +851,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__help)
-            opts="filter transform split project run check test completions man help"
+            opts="filter transform split project run check test describe explore completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -383,6 +879,34 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__help__subcmd__completions)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        jstage__subcmd__help__subcmd__describe)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        jstage__subcmd__help__subcmd__explore)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -523,7 +1047,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__project)
-            opts="-f -L -R -n -s -c -r -j -S -q -m -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --args --jsonargs --from --raw-input --null-input --slurp --batch --to --pretty --compact-output --raw-output --join-output --raw-output0 --sort-keys --quiet --max-count --partial --exit-status --all --on-error --rejects --trace --stats --redact --color --threads --timeout --max-outputs --max-message-size --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -546,7 +1070,7 @@ _jstage() {
                     return 0
                     ;;
                 --target)
-                    COMPREPLY=($(compgen -W "azure conductor nervix kpow" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
                     return 0
                     ;;
                 --schema)
@@ -605,8 +1129,12 @@ _jstage() {
                     fi
                     return 0
                     ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --from)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml rejects" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
                 --batch)
@@ -614,7 +1142,11 @@ _jstage() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-count)
@@ -625,8 +1157,16 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
                 --on-error)
                     COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --rejects)
@@ -638,6 +1178,10 @@ _jstage() {
                     return 0
                     ;;
                 --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -653,6 +1197,45 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -661,7 +1244,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__run)
-            opts="-L -R -n -s -c -r -j -S -q -m -e -h --stage --skip --emit --target --schema --library-path --arg --argjson --slurpfile --rawfile --args --jsonargs --from --raw-input --null-input --slurp --batch --to --pretty --compact-output --raw-output --join-output --raw-output0 --sort-keys --quiet --max-count --partial --exit-status --all --on-error --rejects --trace --stats --redact --color --threads --timeout --max-outputs --max-message-size --help"
+            opts="-L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --stage --skip --until --emit --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -675,8 +1258,12 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --target)
-                    COMPREPLY=($(compgen -W "azure conductor nervix kpow" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
                     return 0
                     ;;
                 --schema)
@@ -735,8 +1322,12 @@ _jstage() {
                     fi
                     return 0
                     ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --from)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml rejects" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
                 --batch)
@@ -744,7 +1335,11 @@ _jstage() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-count)
@@ -755,8 +1350,16 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
                 --on-error)
                     COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --rejects)
@@ -768,6 +1371,10 @@ _jstage() {
                     return 0
                     ;;
                 --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -783,6 +1390,45 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -791,7 +1437,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__split)
-            opts="-f -L -R -n -s -c -r -j -S -q -m -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --args --jsonargs --from --raw-input --null-input --slurp --batch --to --pretty --compact-output --raw-output --join-output --raw-output0 --sort-keys --quiet --max-count --partial --exit-status --all --on-error --rejects --trace --stats --redact --color --threads --timeout --max-outputs --max-message-size --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -814,7 +1460,7 @@ _jstage() {
                     return 0
                     ;;
                 --target)
-                    COMPREPLY=($(compgen -W "azure conductor nervix kpow" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
                     return 0
                     ;;
                 --schema)
@@ -873,8 +1519,12 @@ _jstage() {
                     fi
                     return 0
                     ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --from)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml rejects" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
                 --batch)
@@ -882,7 +1532,11 @@ _jstage() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-count)
@@ -893,8 +1547,16 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
                 --on-error)
                     COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --rejects)
@@ -906,6 +1568,10 @@ _jstage() {
                     return 0
                     ;;
                 --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -921,6 +1587,45 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -929,12 +1634,20 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__test)
-            opts="-h --junit --redact --color --help"
+            opts="-k -h --keyword --update --junit --redact --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --keyword)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --junit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -951,7 +1664,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__transform)
-            opts="-f -L -R -n -s -c -r -j -S -q -m -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --args --jsonargs --from --raw-input --null-input --slurp --batch --to --pretty --compact-output --raw-output --join-output --raw-output0 --sort-keys --quiet --max-count --partial --exit-status --all --on-error --rejects --trace --stats --redact --color --threads --timeout --max-outputs --max-message-size --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -974,7 +1687,7 @@ _jstage() {
                     return 0
                     ;;
                 --target)
-                    COMPREPLY=($(compgen -W "azure conductor nervix kpow" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "azure conductor nervix kpow jaq" -- "${cur}"))
                     return 0
                     ;;
                 --schema)
@@ -1033,8 +1746,12 @@ _jstage() {
                     fi
                     return 0
                     ;;
+                --dataset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --from)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml rejects" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
                 --batch)
@@ -1042,7 +1759,11 @@ _jstage() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "json yaml toml cbor xml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-count)
@@ -1053,8 +1774,16 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
                 --on-error)
                     COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --malformed)
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --rejects)
@@ -1069,6 +1798,10 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1078,6 +1811,45 @@ _jstage() {
                     return 0
                     ;;
                 --max-message-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --skip-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --xml)
+                    COMPREPLY=($(compgen -W "tree names" -- "${cur}"))
+                    return 0
+                    ;;
+                --proto)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --proto-path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --message)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
