@@ -12,6 +12,7 @@ use super::hints::{Hint, Hints};
 use crate::definition::Pipeline;
 use crate::program::Segment;
 use crate::program::syntax::Span;
+use crate::stage::Place;
 use crate::stream::{Failure, Notice, Origin, Reporter};
 
 /// Failures of causes that there is no room to count are shown at most this often.
@@ -111,7 +112,7 @@ impl Report {
             }
             _ => None,
         };
-        let element = element(failure).map(|path| format!("in {path}"));
+        let element = element(failure, &self.pipeline, self.redacts).map(|path| format!("in {path}"));
         let subject = failure.subject.iter().filter(|_| self.quotes_data).map(|value| format!("it met {value}"));
         let mut footers = Vec::from_iter(element.into_iter().chain(subject).map(|note| (Level::NOTE, note)));
         footers.extend(self.hints.not_yet_given(hint).iter().flat_map(Hint::lines).map(|line| (Level::HELP, line)));
@@ -165,8 +166,17 @@ pub fn title_at(origin: &Origin, failure: &Failure, pipeline: &Pipeline, redacts
     format!("{origin}{others}: {stage}{}", if redacts { &failure.redacted } else { &failure.text })
 }
 
-pub fn element(failure: &Failure) -> Option<String> {
-    (!failure.element.is_empty()).then(|| Segment::join(&failure.element))
+/// The keys that an iteration reaches may be data. Redacted, the path keeps only those that a program has in its text.
+pub fn element(failure: &Failure, pipeline: &Pipeline, redacts: bool) -> Option<String> {
+    let is_written = |key: &str| {
+        let is_in_place = |place: &Place| place.segments().contains(&Segment::Key(key.into()));
+        pipeline.stages.iter().any(|stage| stage.text.contains(key) || stage.at.as_ref().is_some_and(is_in_place))
+    };
+    let shown = |segment: &Segment| match segment {
+        Segment::Key(key) if redacts && !is_written(key) => Segment::Each,
+        _ => segment.clone(),
+    };
+    (!failure.element.is_empty()).then(|| Segment::join(&Vec::from_iter(failure.element.iter().map(shown))))
 }
 
 impl Reporter for Report {

@@ -166,7 +166,8 @@ impl Collector {
         let position = failure.origin.line.checked_sub(1);
         let title = || {
             let origin = position.and_then(|position| self.sample.message(position)).map(|(_, origin)| origin);
-            let element = report::element(failure).map(|path| format!(", in {path}")).unwrap_or_default();
+            let element =
+                report::element(failure, &self.pipeline, false).map(|path| format!(", in {path}")).unwrap_or_default();
             report::title_at(origin.unwrap_or(&failure.origin), failure, &self.pipeline, false) + &element
         };
         let (run, causes) = &mut *self.lock();

@@ -218,7 +218,7 @@ fn wrong_results(trial: &Trial, program: &Expression, input: &Value, results: &[
         Err(_) => format!("({text}) | . != null and . != false"),
     };
     match (trial.stage.mode, results) {
-        (Mode::Filter, [only]) if only.is_null() || only.kind() == Kind::String || Path::of(program).is_ok() => {
+        (Mode::Filter, [only]) if matches!(only.kind(), Kind::Null | Kind::String | Kind::Object) => {
             offer("filter takes only true or false; to keep the messages in which the value is set, say so", if_set())
         }
         (Mode::Filter, [_]) => Some(hint("compare the value with something; to write it instead, use transform")),
