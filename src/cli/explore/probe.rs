@@ -44,6 +44,9 @@ impl Prober<'_> {
             match outcome {
                 Err(Stop::Error(error)) if matches!(error.cause(), Cause::Cancelled) => break,
                 Err(Stop::Error(error)) if error.is_catchable() => watcher.add(Sighting::Error(error.text(false))),
+                Err(Stop::Error(_)) if started.elapsed() > TIME_LIMIT => {
+                    watcher.add(Sighting::Error("too slow to show here".into()))
+                }
                 _ => {}
             }
             if is_full() || is_enough(&watcher.0.borrow()) || started.elapsed() > TIME_LIMIT {
