@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ratatui::crossterm::event::{Event as TerminalEvent, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use tui_input::Input as Prompt;
 use tui_input::backend::crossterm::EventHandler;
@@ -101,9 +101,7 @@ impl Explorer {
         let (inputs, settings) = input.resolve(&files, format::JSON)?;
         for input in &inputs {
             match input {
-                Input::File(path) => {
-                    drop(path.metadata().map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?)
-                }
+                Input::File(path) => _ = path.metadata().with_context(|| format!("cannot read {}", path.display()))?,
                 _ => ensure!(
                     !std::io::stdin().is_terminal(),
                     "there is no data to explore: name a file, or pipe some in"
