@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::format::cbor;
 use crate::format::recovery::Phase;
+use crate::format::{cbor, csv, msgpack};
 use crate::value::fault::Flaw;
 
 #[derive(Clone, Copy)]
@@ -24,6 +24,9 @@ pub fn guess(text: &[u8], flaw: Flaw) -> Option<Guess> {
         ([0, 1..0x80, 0, ..] | [1..0x80, 0, _, 0, ..], ..) => {
             ("this looks like UTF-16 without a byte order mark: save it as UTF-8", foreign)
         }
+        _ if msgpack::starts_with_collections(text) && !cbor::starts_with_collections(text) => {
+            ("this looks like MessagePack: try --from msgpack", Some(Phase::Abandoned))
+        }
         // A log that was cut in the middle of a character starts with such a byte too, and must be read on.
         ([0x80..0xC2, ..] | [0xD9, 0xD9, 0xF7, ..], ..) => {
             let is_certain = text[0] == 0xD9 || cbor::starts_with_collections(text);
@@ -41,6 +44,11 @@ pub fn guess(text: &[u8], flaw: Flaw) -> Option<Guess> {
         {
             ("for a log that mixes JSON and text, use --malformed skip or --malformed pass", None)
         }
+        _ if flaw == Flaw::Comment => ("for JSON with comments, use --from jsonc", foreign),
+        _ if let Some(separator) = csv::separator_of_table(text) => match separator {
+            b'\t' => ("this looks like TSV: try --from tsv", foreign),
+            _ => ("this looks like CSV: try --from csv", foreign),
+        },
         (_, [b'a'..=b'z' | b'A'..=b'Z', ..], _) => ("to read each line of text as a string, use -R", None),
         _ if matches!(flaw, Flaw::TrailingComma | Flaw::SingleQuote) => {
             ("YAML allows this and reads JSON too: try --from yaml", None)

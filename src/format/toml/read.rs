@@ -28,8 +28,14 @@ pub fn locate(text: &str, path: &[Value]) -> usize {
 
 pub fn parse(text: &str) -> Result<Tree<'_>, Malformed> {
     let source = Source::new(text);
-    let mut reader =
-        Reader { text, tree: Tree::new(text.len()), section: ROOT, open: Vec::new(), keys: Vec::new(), fault: None };
+    let mut reader = TomlDecoder {
+        text,
+        tree: Tree::new(text.len()),
+        section: ROOT,
+        open: Vec::new(),
+        keys: Vec::new(),
+        fault: None,
+    };
     let (mut tokens, mut depth, mut error) = (Vec::new(), 0, None);
     for token in source.lex() {
         tokens.push(token);
@@ -66,7 +72,7 @@ fn malformed(error: ParseError) -> Malformed {
     Malformed::new(cause, error.unexpected().or(error.context()).map_or(0, |span| span.start()))
 }
 
-struct Reader<'a> {
+struct TomlDecoder<'a> {
     text: &'a str,
     tree: Tree<'a>,
     /// The table of the last header.
@@ -78,7 +84,7 @@ struct Reader<'a> {
     fault: Option<Malformed>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TomlDecoder<'a> {
     fn raw(&self, span: Span, encoding: Option<Encoding>) -> Raw<'a> {
         Raw::new_unchecked(self.text.get(span.start()..span.end()).unwrap_or_default(), encoding, span)
     }
@@ -116,7 +122,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl EventReceiver for Reader<'_> {
+impl EventReceiver for TomlDecoder<'_> {
     fn simple_key(&mut self, span: Span, encoding: Option<Encoding>, errors: &mut dyn ErrorSink) {
         let mut name = Cow::Borrowed("");
         self.raw(span, encoding).decode_key(&mut name, errors);
