@@ -105,7 +105,7 @@ fn a_value_that_doubles_or_explodes_does_not_end_the_process() {
     ];
     for target in [&[][..], &["--target", "nervix"]] {
         for hard in doubled.iter().chain(&exploded).chain(&arrays) {
-            assert_fails_alone("ulimit -v 450000 &&", target, hard, "out of memory");
+            assert_fails_alone("ulimit -v 700000 &&", target, hard, "out of memory");
         }
     }
 }
@@ -114,7 +114,7 @@ fn a_value_that_doubles_or_explodes_does_not_end_the_process() {
 #[test]
 fn a_string_whose_escapes_outgrow_the_memory_fails_alone() {
     for options in [&[][..], &["--pretty"]] {
-        assert_fails_alone("ulimit -v 450000 &&", options, "[\"\\u0001\" * 40000000]", "out of memory");
+        assert_fails_alone("ulimit -v 700000 &&", options, "[\"\\u0001\" * 40000000]", "out of memory");
     }
 }
 

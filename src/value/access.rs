@@ -23,7 +23,7 @@ impl Iterator for Elements {
             Elements::Span(document, nodes) => next_node(document, nodes).map(|node| document.value(node)),
             Elements::Array(array, position) => {
                 *position += 1;
-                array.elements.at(*position - 1)
+                array.elements.get(*position - 1).cloned()
             }
             Elements::Object(object, position) => object.advance(position).map(|(_, value)| value.clone()),
         }
@@ -42,6 +42,28 @@ impl Iterator for Elements {
 }
 
 impl Elements {
+    /// `try_for_each` for a loop that may end early, which a slice of a span is not opened for. The kind is asked
+    /// once, outside the loop, which lets each value stay in registers.
+    #[inline(always)]
+    pub fn try_each<E>(&mut self, mut visit: impl FnMut(Value) -> Result<(), E>) -> Result<(), E> {
+        match self {
+            Elements::Span(document, nodes) => {
+                while let Some(node) = next_node(document, nodes) {
+                    visit(document.value(node))?;
+                }
+                Ok(())
+            }
+            Elements::Array(array, position) if !array.elements.is_own() => {
+                while let Some(element) = array.elements.at(*position) {
+                    *position += 1;
+                    visit(element)?;
+                }
+                Ok(())
+            }
+            _ => self.try_for_each(visit),
+        }
+    }
+
     pub fn into_vec(self) -> Vec<Value> {
         let Elements::Span(document, mut nodes) = self else { return self.collect() };
         let mut elements = Vec::with_capacity(nodes.len().min(128));

@@ -80,7 +80,13 @@ impl Value {
     /// for the greatest and the first for the least.
     #[inline]
     pub fn beats(&self, earlier: &Value, is_greatest: bool) -> bool {
-        self.compare_exactly(earlier).is_ge() == is_greatest
+        Value::replaces_extreme(self.compare_exactly(earlier), is_greatest)
+    }
+
+    /// The same for a key whose `order` against the earlier one is known.
+    #[inline]
+    pub fn replaces_extreme(order: Ordering, is_greatest: bool) -> bool {
+        order.is_ge() == is_greatest
     }
 
     /// A number that sorts as the value does, except that different values may tie. The flag says that

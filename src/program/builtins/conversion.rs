@@ -41,7 +41,9 @@ fn retag(edited: Value, before: &Value) -> Value {
 pub fn to_string(input: &Value) -> Result<Value> {
     match input.kind() {
         // YAML's unquoted `yes` has been asked to be a string, so it must now be written as one.
-        Kind::String if input.spelling().is_some() => Ok(Value::from_utf8(&input.as_bytes().unwrap_or_default())),
+        Kind::String if input.spelling().is_some() => {
+            Ok(Value::from_utf8(&input.as_bytes().unwrap_or_default()).with_spelling(Default::default()))
+        }
         Kind::String => Ok(input.clone()),
         _ => to_json(input),
     }

@@ -144,14 +144,18 @@ fn extreme(input: &Value, keys: &Value, is_greatest: bool) -> Result<Value> {
     let Some(each_key) = keys.elements().filter(|_| input.kind() == Kind::Array) else {
         return Err(Error::about("{} and {} cannot be iterated over", [input, keys]));
     };
-    let mut best: Option<(usize, Value)> = None;
+    let mut best: Option<(Rank, Value)> = None;
     for (position, key) in each_key.enumerate() {
         budget::step_or_unwind();
-        if best.as_ref().is_none_or(|(_, best)| key.beats(best, is_greatest)) {
-            best = Some((position, key));
+        let next = rank((position, &key));
+        let wins = |(best, best_key): &(Rank, Value)| {
+            Value::replaces_extreme(next.order(best, || key.compare_exactly(best_key)), is_greatest)
+        };
+        if best.as_ref().is_none_or(wins) {
+            best = Some((next, key));
         }
     }
-    Ok(best.and_then(|(position, _)| input.at(position as i64)).unwrap_or_default())
+    Ok(best.and_then(|(rank, _)| input.at(rank.position as i64)).unwrap_or_default())
 }
 
 /// The position of `target`, or -1 less the position at which it would be inserted.

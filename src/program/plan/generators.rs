@@ -21,7 +21,7 @@ impl Iteration {
     fn run(&self, input: &Value, emit: impl FnMut(Value) -> Flow) -> Flow {
         self.runtime.tick()?;
         if let Some(mut children) = input.children() {
-            return match children.try_for_each(emit) {
+            return match children.try_each(emit) {
                 Err(Stop::Error(error)) => Err(error.during(input, children).into()),
                 flow => flow,
             };
