@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foldhash::{HashMap, HashSet};
 
 use super::arguments::StreamOptions;
@@ -13,29 +11,6 @@ use crate::edit::{Anchors, Options, Target, can_edit, keeps_printed_text};
 use crate::format::{self, Encoding, OnMalformed};
 use crate::stage::Mode;
 use crate::stream::{Destination, Editing, Input, InputFormat, takes_several};
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Editing")]
-pub struct EditOptions {
-    /// Write each file's results back to it, changing only what the program changed
-    #[arg(short, long)]
-    pub in_place: bool,
-    /// Print what -i would change as a unified diff, change nothing, and exit with 1 if there is a change
-    #[arg(long)]
-    pub diff: bool,
-    /// When an anchored YAML value is edited, whether its aliases follow it or keep the old value
-    #[arg(long, value_name = "HOW", value_parser = PossibleValuesParser::new(["follow", "detach"]).map(|how| if how == "follow" { Anchors::Follow } else { Anchors::Detach }))]
-    pub anchors: Option<Anchors>,
-    /// Store a result even if it is a scalar, or only a part of its message
-    #[arg(long)]
-    pub force: bool,
-}
-
-impl EditOptions {
-    pub fn edits_files(&self) -> bool {
-        self.in_place || self.diff
-    }
-}
 
 /// How results keep the text of their messages, if they do. A file that is named twice is taken out of `inputs`.
 pub fn editing(

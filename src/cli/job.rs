@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::arguments::{
-    Command, DisplayOptions, Invocation, ModeArguments, ProgramOptions, RunArguments, StageOptions, StreamOptions,
+    DisplayOptions, Invocation, ModeArguments, ProgramOptions, RunArguments, StageOptions, StreamOptions,
 };
+use super::commands::Command;
 use super::console::{Console, uses_color};
 use super::editing::editing;
 use super::jq;

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Subcommand};
 
-use super::arguments::{Arguments, Command, Invocation, ModeArguments, jq_command, whole_command};
+use super::arguments::{Invocation, ModeArguments};
+use super::commands::{Arguments, Command, jq_command, whole_command};
 use crate::definition::Finding;
 use crate::program::{Options, nearest};
 

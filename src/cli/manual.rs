@@ -3,7 +3,7 @@
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::arguments::whole_command;
+use super::commands::whole_command;
 
 /// When the page was last revised. mandoc wants a date, and the build must not depend on the clock.
 const DATE: &str = "2027-01-02";

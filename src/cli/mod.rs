@@ -3,8 +3,10 @@
 mod arguments;
 mod causes;
 mod check;
+mod commands;
 mod console;
 mod describe;
+mod edit_options;
 mod editing;
 pub mod explore;
 mod format_options;
@@ -29,7 +31,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use arguments::Command;
+use commands::Command;
 use console::Console;
 use status::Status;
 

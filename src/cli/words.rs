@@ -6,7 +6,8 @@ use std::ffi::OsString;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::arguments::{Arguments, Command, Invocation, ProgramOptions, ProjectArguments, whole_command};
+use super::arguments::{Invocation, ProgramOptions, ProjectArguments};
+use super::commands::{Arguments, Command, whole_command};
 use super::jq;
 
 pub fn parse(words: &[OsString]) -> Result<Command, clap::Error> {

@@ -56,7 +56,7 @@ fn path_to(message: &Value, position: usize) -> Vec<Value> {
 /// Whether `result` is `message` with changes, and not a part of it or something else that was built from it.
 pub fn is_edit(message: &Value, result: &Value) -> bool {
     let (Value::Span(_, root, document), Value::Array(_) | Value::Object(_)) = (message, result) else {
-        return !message.is_container() && !result.is_container() || super::compare::is_same(message, result);
+        return !message.is_container() && !result.is_container() || super::sameness::is_same(message, result);
     };
     if message.kind() != result.kind() {
         return false;

@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::compare::{Action, Change, are_comparable, changes, changes_with_twins, is_same};
+use super::compare::{Action, Change, are_comparable, changes, changes_with_twins};
 use super::draft::{Draft, indentation};
 use super::list::List;
+use super::sameness::is_same;
 use crate::value::print::{self, Style};
 use crate::value::{Document, Kind, Result, Tag, Value, descend};
 

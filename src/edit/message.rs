@@ -4,26 +4,16 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::compare::{agree, is_same, with_sorted_keys};
+use super::compare::with_sorted_keys;
 use super::descent::{is_edit, path_of_part};
 use super::draft::has_crlf;
-use super::original::{Original, joined};
+use super::original::{Original, Placement, joined};
+use super::sameness::{agree, is_same};
 use super::{Options, cbor, csv, json, slip, toml, xml, yaml};
 use crate::format::csv::Layout;
 use crate::format::{self, Chunk, Content, Decoded, Encoding, Format, Reading, Recovery, decode};
 use crate::value::print::Style;
 use crate::value::{Error, Result, Value, path};
-
-/// Where in a file a result goes.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Placement {
-    /// In place of the message that it was made from.
-    Own,
-    /// In place of another message.
-    Instead,
-    /// After another result.
-    After,
-}
 
 /// One per thread. It keeps its memory from one message to the next.
 pub struct Editor {

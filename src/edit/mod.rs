@@ -19,6 +19,7 @@ mod original;
 mod pairing;
 mod recoder;
 mod replacement;
+mod sameness;
 mod toml;
 mod xml;
 mod yaml;
@@ -27,8 +28,8 @@ use crate::format::Format;
 use crate::value::Error;
 use crate::value::print::Style;
 pub use descent::traced_document;
-pub use message::{Editor, Placement};
-pub use original::Original;
+pub use message::Editor;
+pub use original::{Original, Placement};
 pub use recoder::Recoder;
 pub use replacement::{Replacement, Target};
 

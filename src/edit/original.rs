@@ -9,10 +9,20 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use super::csv;
 use super::draft::has_crlf;
-use super::message::Placement;
 use super::recoder::Recoder;
 use crate::format::{self, Characters, Format};
 use crate::value::Value;
+
+/// Where in a file a result goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    /// In place of the message that it was made from.
+    Own,
+    /// In place of another message.
+    Instead,
+    /// After another result.
+    After,
+}
 
 /// A message as it was read.
 #[derive(Clone, Default)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::compare::{is_identical, is_same};
 use super::descent::first_trace;
+use super::sameness::{is_identical, is_same};
 use crate::value::Value;
 
 /// For each new element, the position of the old one whose text and comments it takes over.

@@ -125,7 +125,8 @@ impl Explorer {
                 Evaluator { request: Request { options: compiling, schema, ..Request::default() }, at, into };
             move |question, cancelled| evaluator.evaluate(question, cancelled)
         })?;
-        let sampler = Sampler::new(sender.clone());
+        let waker = sender.clone();
+        let sampler = Sampler::new(move || _ = waker.send(Event::Sampled));
         let reader = sampler.clone();
         background::spawn(move || reader.read(inputs, settings, sample))?;
         Ok(Explorer {

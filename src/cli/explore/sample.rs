@@ -1,9 +1,7 @@
 //! The start of the input, as lines of JSON whatever its format.
 
-use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::explorer::Event;
 use crate::cli::hints::advice_on_malformed;
 use crate::format::Fragment;
 use crate::stream::{self, Input, Notice, Origin, Reporter, Settings, Survey};
@@ -62,12 +60,12 @@ impl Sample {
 #[derive(Clone)]
 pub struct Sampler {
     latest: Arc<Mutex<Arc<Sample>>>,
-    events: Sender<Event>,
+    on_change: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Sampler {
-    pub fn new(events: Sender<Event>) -> Sampler {
-        Sampler { latest: Arc::default(), events }
+    pub fn new(on_change: impl Fn() + Send + Sync + 'static) -> Sampler {
+        Sampler { latest: Arc::default(), on_change: Arc::new(on_change) }
     }
 
     fn lock(&self) -> MutexGuard<'_, Arc<Sample>> {
@@ -80,7 +78,7 @@ impl Sampler {
 
     fn change<T>(&self, change: impl FnOnce(&mut Sample) -> T) -> T {
         let changed = change(Arc::make_mut(&mut self.lock()));
-        let _ = self.events.send(Event::Sampled);
+        (self.on_change)();
         changed
     }
 

@@ -1,6 +1,6 @@
 //! Programs that are refused for a habit from another tool, where the refusal alone would point the wrong way.
 
-use super::mistakes::replaced;
+use super::trial::replaced;
 use crate::definition::Finding;
 use crate::program::spliced;
 use crate::program::syntax::{self, Expression, Form, Span};

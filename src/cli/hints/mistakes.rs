@@ -1,6 +1,6 @@
 //! Mistakes that make a message fail, each with the correction to try.
 
-use super::trial::Trial;
+use super::trial::{Trial, replaced};
 use super::{Hint, paths, types};
 use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
 use crate::program::{Path, reads_of};
@@ -26,10 +26,6 @@ const COMBINING: [&str; 13] = [
 
 fn is_combining(step: &Expression) -> bool {
     matches!(&step.form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()))
-}
-
-pub fn replaced(text: &str, span: &Span, replacement: &str) -> String {
-    [&text[..span.start], replacement, &text[span.end..]].concat()
 }
 
 /// Why the stage fails on `input`, if it does and that can be told.

@@ -1,8 +1,8 @@
 //! Mistakes that make nothing fail, each with the correction to try.
 
 use super::Hint;
-use super::mistakes::{PRECEDENCE, reads_exist, regroupings, replaced};
-use super::trial::Trial;
+use super::mistakes::{PRECEDENCE, reads_exist, regroupings};
+use super::trial::{Trial, replaced};
 use crate::program::syntax::{Expression, Form, Operator};
 use crate::program::{Path, Segment};
 use crate::stage::Mode;

@@ -1,8 +1,7 @@
 //! A value of a type that the program cannot take, as when a field's type varies between messages.
 
 use super::Hint;
-use super::mistakes::replaced;
-use super::trial::Trial;
+use super::trial::{Trial, replaced};
 use crate::program::syntax::{Expression, Form, Operator, Span, Step};
 use crate::stage::Mode;
 use crate::value::{Arithmetic, Cause, Error, Kind, Value};

@@ -8,7 +8,8 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::compare::{are_comparable, changes, is_same};
+use super::compare::{are_comparable, changes};
+use super::sameness::is_same;
 use super::slip;
 use crate::format::csv::{Cell, Head, Layout, cells};
 use crate::format::table::record::{self, END, LIST_END, NO_NAMES, RESULT, UNGUARDED};

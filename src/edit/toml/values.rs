@@ -8,9 +8,10 @@ use toml_parser::lexer::TokenKind;
 
 use super::plan::{Pair, plan};
 use super::{Patcher, reordering};
-use crate::edit::compare::{Action, are_comparable, changes, is_same};
+use crate::edit::compare::{Action, are_comparable, changes};
 use crate::edit::draft::{Draft, afresh, in_radix_of};
 use crate::edit::list::List;
+use crate::edit::sameness::is_same;
 use crate::format::TOML;
 use crate::format::toml::tree::Id;
 use crate::format::toml::write;

@@ -8,8 +8,9 @@ use std::ops::Range;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use crate::edit::compare::{Action, element_changes, elements, is_same, member_changes, members};
+use crate::edit::compare::{Action, element_changes, elements, member_changes, members};
 use crate::edit::draft::{Draft, afresh};
+use crate::edit::sameness::is_same;
 use crate::edit::slip;
 use crate::format::XML;
 use crate::value::{Kind, Result, Value, descend};

@@ -6,10 +6,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::{Node, Sort, Tree, markup};
-use crate::edit::compare::{
-    Action, Change, Member, element_changes, elements, is_same, list_changes, member_changes, members,
-};
+use crate::edit::compare::{Action, Change, Member, element_changes, elements, list_changes, member_changes, members};
 use crate::edit::draft::{Draft, afresh, indentation};
+use crate::edit::sameness::is_same;
 use crate::edit::slip;
 use crate::format::XML;
 use crate::format::xml::names::write_element;

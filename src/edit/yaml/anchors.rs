@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::tree::{Entry, Form, Node};
 use crate::edit::Anchors;
-use crate::edit::compare::{Change, Member, are_comparable, changes, is_same, member_changes, members};
+use crate::edit::compare::{Change, Member, are_comparable, changes, member_changes, members};
+use crate::edit::sameness::is_same;
 use crate::value::{Error, Kind, Object, Result, Value, path};
 
 /// The value of a node before the edit and after it.

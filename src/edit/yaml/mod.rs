@@ -11,8 +11,9 @@ mod tree;
 use foldhash::HashMap;
 
 use super::Anchors;
-use super::compare::{Action, Change, among_others, are_comparable, changes, is_same, member_changes};
+use super::compare::{Action, Change, among_others, are_comparable, changes, member_changes};
 use super::draft::Draft;
+use super::sameness::is_same;
 use crate::format::yaml::write::Layout;
 use crate::value::{Kind, Object, Result, Value};
 use anchors::{References, own_members, supply};

@@ -1,8 +1,10 @@
 //! The grammar of `--stream`: from tokens to jq's events, `[path, leaf]` and, when a container closes, `[path]`.
 
-use super::unroll::END_OF_RECORD;
 use crate::value::MAX_DEPTH;
 use crate::value::lenient::{MISSING_SEPARATOR, TOO_DEEP, Verdict};
+
+/// White space to JSON, and no part of any string.
+pub const END_OF_RECORD: u8 = b'\r';
 
 #[derive(Default)]
 pub struct Events {

@@ -8,7 +8,8 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::diagnose;
-use super::unroll::{END_OF_CAUSE, END_OF_RECORD, FAULT, IGNORED_FAULT};
+use super::events::END_OF_RECORD;
+use super::unroll::{END_OF_CAUSE, FAULT, IGNORED_FAULT};
 use crate::format::chunk::{Chunk, ChunkKind};
 use crate::format::interface::Decoding;
 use crate::format::item::{BYTE_ORDER_MARK, Content, Item, Malformed, Warning, count_lines};

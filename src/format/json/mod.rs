@@ -41,7 +41,7 @@ impl Format for Json {
 
     fn framer(&self, reading: &Reading) -> Box<dyn Framer> {
         match reading.on_malformed {
-            _ if reading.unrolling.is_some() => Box::new(LineFramer::ending_with(unroll::END_OF_RECORD)),
+            _ if reading.unrolling.is_some() => Box::new(LineFramer::ending_with(events::END_OF_RECORD)),
             OnMalformed::Fail => Box::new(framer::JsonFramer::new(reading.choose_bulk.clone())),
             OnMalformed::Skip | OnMalformed::Pass => Box::new(LineFramer::default()),
         }

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 
 use bstr::ByteSlice;
 
-use super::events::Events;
+use super::events::{END_OF_RECORD, Events};
 use crate::format::characters::Bytes;
 use crate::format::interface::{Reading, Unrolling};
 use crate::format::item::count_lines;
@@ -16,8 +16,6 @@ use crate::value::Value;
 use crate::value::index::is_space;
 use crate::value::lenient::{self, Nesting, Verdict};
 
-/// White space to JSON, and no part of any string.
-pub const END_OF_RECORD: u8 = b'\r';
 /// These start a record that is no message, but a cause, [`END_OF_CAUSE`] and the text at fault.
 pub const FAULT: u8 = b'!';
 pub const IGNORED_FAULT: u8 = b'?';

@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use super::read::YamlDecoder;
+use super::decoder::YamlDecoder;
 
 /// Deeper documents are left to the general parser, which knows the limit.
 const MAX_DEPTH: usize = 100;

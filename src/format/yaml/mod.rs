@@ -2,6 +2,7 @@
 
 mod block;
 pub mod brackets;
+mod decoder;
 pub mod documents;
 mod locate;
 mod read;
