@@ -55,6 +55,15 @@ fn what_is_kept_lets_go_of_its_chunk() {
 }
 
 #[test]
+fn a_streamed_document_spills_results_that_come_a_few_at_a_time() {
+    let document = "{ echo '['; wide $n | sed 's/$/,/'; echo '{\"i\":1}]'; }";
+    let run = format!("{document} | peak split '.[] | select(.i % 3 == 0)'");
+    let peaks = printed(&format!("{PEAK} for n in 6000 50000; do {run}; done"));
+    let peaks = Vec::from_iter(peaks.lines().map(|peak| peak.parse::<u32>().unwrap()));
+    assert!(peaks[1] < peaks[0] + 15, "{peaks:?} MB for 4 MB and 33 MB of results");
+}
+
+#[test]
 fn a_gate_fails_behind_a_closed_pipe() {
     for gate in ["filter --all '. < 300000'", "transform -e '. < 300000'"] {
         assert_eq!(

@@ -1,6 +1,7 @@
 //! JSON with comments and trailing commas, as editors and compilers take for their settings.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 
@@ -24,12 +25,17 @@ impl Format for Jsonc {
     }
 
     fn claims(&self, name: &str, path: &Path) -> bool {
-        let is_in_vscode = |path: &Path| {
-            path.parent().and_then(Path::file_name).is_some_and(|folder| folder.eq_ignore_ascii_case(".vscode"))
+        static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+        let folder = || {
+            path.parent().and_then(Path::file_name).or_else(|| {
+                let is_here =
+                    path.parent().is_some_and(|parent| parent.components().all(|part| part == Component::CurDir));
+                is_here.then(|| WORKING_FOLDER.file_name()).flatten()
+            })
         };
         name.starts_with("tsconfig")
             || matches!(name, "jsconfig.json" | "devcontainer.json" | ".devcontainer.json")
-            || std::path::absolute(path).is_ok_and(|path| is_in_vscode(&path))
+            || folder().is_some_and(|folder| folder.eq_ignore_ascii_case(".vscode"))
     }
 
     /// The values are spans of the text with its comments blanked, so they stand where they do in the input.

@@ -238,8 +238,10 @@ impl Transaction {
         };
         if has_turn {
             lock(&self.sink).write(&mut self.outcome, self.committed);
-            self.outcome.records.remove_first(std::mem::take(&mut self.committed));
-            self.next_look = self.outcome.records.size() + STEP;
+            if self.committed > 0 {
+                self.outcome.records.remove_first(std::mem::take(&mut self.committed));
+                self.next_look = self.next_look.min(self.outcome.records.size() + STEP);
+            }
         }
     }
 

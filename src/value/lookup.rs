@@ -41,15 +41,19 @@ impl Document {
     /// `None` if the object has more than `most` members.
     #[inline(always)]
     fn last_named(&self, object: u32, name: &[u8], mut most: usize) -> Option<Option<u32>> {
-        let (mut member, end, mut found) = (object + 1, self.node(object).next, None);
+        // No member is node 0. A call inside the loop would slow every look-up, so a repeat is noted after it.
+        let (mut member, end, mut found, mut shadowed) = (object + 1, self.node(object).next, 0, 0);
         while member < end {
             most = most.checked_sub(1)?;
-            if self.has_key(member, name) && found.replace(member).is_some() {
-                self.note_repeated_key(object);
+            if self.has_key(member, name) {
+                (found, shadowed) = (member, found);
             }
             member = self.node(member).next;
         }
-        Some(found)
+        if shadowed != 0 {
+            self.note_repeated_key(object);
+        }
+        Some((found != 0).then_some(found))
     }
 
     #[inline(always)]

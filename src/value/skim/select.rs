@@ -103,7 +103,7 @@ impl<'a> Selector<'a> {
 
     /// About how much of the text the full index gets through in the time that this took, if it has so many values.
     pub fn effort(&self, length: usize, values: usize) -> usize {
-        self.whole_bytes + length * (self.nodes.len() - self.whole_nodes) * 5 / (4 * values + 1)
+        self.whole_bytes + length * (self.nodes.len() - self.whole_nodes) * 3 / (values + 1)
     }
 
     /// Returns the number of line breaks, or `None` if something other than a container stands between them.
