@@ -18,9 +18,11 @@ race() {
 race stages --only '^(filter|transform|split|project)' --peers qj,jaq,jq
 race programs --workloads benches/programs.tsv --peers qj
 race totals --workloads benches/totals.tsv --peers qj,duckdb
-race further-totals --workloads benches/further-totals.tsv --peers qj,duckdb
+race corpus-totals --workloads benches/corpus-totals.tsv --peers qj,duckdb
+race shape-totals --workloads benches/shape-totals.tsv --peers qj,duckdb
 race tables --workloads benches/tables.tsv --peers duckdb,mlr
 race formats --only 'yaml|cbor|toml' --peers jaq,succinctly
 race startup --only startup --peers qj,jaq,jq
+benches/describe.sh target/release/jstage "$folder"/{telemetry,orders,events}.ndjson
 python3 benches/cliffs.py target/release/jstage
 python3 benches/chart.py "$folder/stages.txt" "$folder/totals.txt" > docs/performance.svg
