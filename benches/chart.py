@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-COLUMN, LABEL, UNIT, ROW, TOP = 450, 150, 28, 18, 36  # pixels; UNIT is a lead of 1x
+COLUMN, LABEL, UNIT, ROW, TOP = 450, 150, 24, 18, 36  # pixels; UNIT is a lead of 1x
 
 
 def leads(path: Path) -> list[tuple[float, str]]:
