@@ -14,9 +14,9 @@ pub fn between(expected: &[Value], results: &[Value], tolerance: f64, redacts: b
         ));
     }
     for position in 0..expected.len().max(results.len()) {
-        let mut comparison =
-            Comparison { number: position + 1, path: Vec::new(), lines: &mut lines, tolerance, redacts };
-        comparison.compare(expected.get(position).cloned(), results.get(position).cloned());
+        let mut differences =
+            Differences { number: position + 1, path: Vec::new(), lines: &mut lines, tolerance, redacts };
+        differences.compare(expected.get(position).cloned(), results.get(position).cloned());
     }
     if lines.len() > MOST_LINES {
         let more = lines.split_off(MOST_LINES).len();
@@ -25,7 +25,7 @@ pub fn between(expected: &[Value], results: &[Value], tolerance: f64, redacts: b
     lines
 }
 
-struct Comparison<'a> {
+struct Differences<'a> {
     number: usize,
     path: Vec<Value>,
     lines: &'a mut Vec<String>,
@@ -33,7 +33,7 @@ struct Comparison<'a> {
     redacts: bool,
 }
 
-impl Comparison<'_> {
+impl Differences<'_> {
     /// A distance of just the tolerance counts as within it, though in binary 1.1 - 1 is a little more than 0.1.
     fn is_near(&self, expected: &Value, found: &Value) -> bool {
         let Some((expected, found)) = expected.as_f64().zip(found.as_f64()) else { return false };

@@ -1,12 +1,13 @@
 //! `jstage test`.
 
+mod capture;
 mod case;
+mod command_line;
 mod difference;
 mod junit;
 mod keys;
 mod update;
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -38,7 +39,8 @@ struct Verdict {
 pub fn test(TestArguments { suites: paths, keyword, update, junit, display }: TestArguments) -> Result<Status> {
     let mut findings = Findings::default();
     let targets = Vec::from_iter(paths.iter().map(|path| update.then(|| Target::new(path))));
-    let mut cases = Vec::from_iter(paths.iter().map(|path| read(path, &mut findings)));
+    let files = Vec::from_iter(paths.iter().map(|path| DefinitionFile::open_with_data(path, Some("input"))));
+    let mut cases = Vec::from_iter(files.iter().map(|file| read(file.as_ref(), &mut findings)));
     findings.iter().for_each(|finding| Console::standard(display.color).finding(finding));
     if findings.worst().is_some() {
         return Ok(Status::Usage);
@@ -77,8 +79,8 @@ pub fn test(TestArguments { suites: paths, keyword, update, junit, display }: Te
     Ok(if failed == 0 { Status::Success } else { Status::GateFailed })
 }
 
-fn read(path: &Path, findings: &mut Findings) -> Vec<Case> {
-    let Some(file) = findings.take(DefinitionFile::open_with_data(path, Some("input"))) else { return Vec::new() };
+fn read<'a>(file: Result<&'a DefinitionFile, &Finding>, findings: &mut Findings) -> Vec<Case<'a>> {
+    let Some(file) = findings.take(file.map_err(Finding::clone)) else { return Vec::new() };
     let root = file.root();
     let (list, defaults) = (root.get("cases").unwrap_or(root.clone()), root.get("defaults"));
     if root.get("cases").is_some() {
@@ -102,12 +104,12 @@ fn read(path: &Path, findings: &mut Findings) -> Vec<Case> {
 }
 
 fn run(case: Case, redacts: bool, updates: Option<&mut Vec<Update>>) -> Result<Verdict> {
-    let (name, location, started) = (case.name.clone(), case.location.to_string(), Instant::now());
+    let (name, node, started) = (case.name.clone(), case.node.clone(), Instant::now());
     let (position, (mut complaints, results)) = (case.updatable_at, case.run(redacts));
     let is_updated = updates.zip(position.zip(results)).map(|(updates, update)| updates.push(update)).is_some();
     let heading = match complaints.is_empty() {
         true => format!("ok    {name}"),
-        false => format!("{}  {name} ({location})", if is_updated { "NEW " } else { "FAIL" }),
+        false => format!("{}  {name} ({})", if is_updated { "NEW " } else { "FAIL" }, node.location()),
     };
     let details = complaints
         .iter()

@@ -32,7 +32,7 @@ pub fn apply(suite: &Path, target: &Target, updates: Vec<Update>) -> Result<()> 
         let options = Options { anchors: Anchors::Detach, is_forced: true, ..Options::default() };
         Editor::new(options, &Reading::default()).stored(&original, Placement::Own, Some(&original), &updated)
     };
-    let text = { edit }().map_err(|error| anyhow!(error.text(true)))?;
+    let text = edit().map_err(|error| anyhow!(error.text(true)))?;
 
     let stored = std::fs::read(&target.path)?;
     let (encoding, mark) = encoding_rs::Encoding::for_bom(&stored).unwrap_or((encoding_rs::UTF_8, 0));
