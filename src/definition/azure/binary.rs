@@ -59,12 +59,12 @@ pub const BUILTINS: &[Builtin] = &[
     reads("_form", 0, |input, _| Ok(Bytes::of(input).map_or(Value::Null, |bytes| bytes.form.into()))),
     reads("_convert", 1, |input, operands| Ok(Bytes::of(input)?.in_form(&name(&operands[0])))),
     reads("_read", 2, |input, operands| {
-        let layout = Layout::named(&operands[0]);
-        Ok(layout.read(Bytes::of(input)?.part(&operands[1], Some(layout.size))?))
+        let number_type = NumberType::named(&operands[0]);
+        Ok(number_type.read(Bytes::of(input)?.part(&operands[1], Some(number_type.size))?))
     }),
     reads("_read_text", 2, |input, operands| {
         let length = (!operands[1].is_null()).then(|| count("a length", &operands[1])).transpose()?;
-        Ok(Value::from_utf8(Bytes::of(input)?.part(&operands[0], length)?))
+        Ok(Value::from(&*String::from_utf8_lossy(Bytes::of(input)?.part(&operands[0], length)?)))
     }),
     reads("_read_bit", 2, |input, operands| {
         Ok(usize::from(Bytes::of(input)?.part(&operands[0], Some(1))?[0] & mask(&operands[1])? != 0).into())
@@ -86,7 +86,7 @@ fn name(operand: &Value) -> String {
     operand.as_str().unwrap_or_default().into()
 }
 
-/// The mark alone is let through, since a program that adds to it means the text.
+/// `"base64::"` by itself is let through, since a program that adds to it is building the text of a binary value.
 fn not_binary(input: Value, operands: &[Value]) -> Result<Value> {
     if bytes::of(&input).is_none_or(|bytes| bytes.is_empty()) {
         return Ok(input);
@@ -131,7 +131,8 @@ struct Bytes {
 
 impl Bytes {
     fn of(value: &Value) -> Result<Bytes> {
-        let elements = || value.clone().into_elements().ok()?.iter().map(|it| integer(it)?.try_into().ok()).collect();
+        let elements =
+            || value.clone().into_elements().ok()?.iter().map(|byte| integer(byte)?.try_into().ok()).collect();
         let found = (bytes::of(value).zip(Some("binary")))
             .or_else(|| BASE64_STANDARD.decode(value.as_bytes()?).ok().zip(Some("base64")))
             .or_else(|| Option::zip(elements(), Some("array")));
@@ -158,18 +159,18 @@ impl Bytes {
 }
 
 /// How a type of number lies in bytes.
-struct Layout {
+struct NumberType {
     size: usize,
     is_float: bool,
     is_signed: bool,
     is_big_endian: bool,
 }
 
-impl Layout {
-    fn named(operand: &Value) -> Layout {
+impl NumberType {
+    fn named(operand: &Value) -> NumberType {
         let name = name(operand);
         let bits = name.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<usize>().ok();
-        Layout {
+        NumberType {
             size: bits.unwrap_or(if name.starts_with("float") { 32 } else { 64 }) / 8,
             is_float: bits.is_none(),
             is_signed: name.starts_with("int"),
@@ -212,6 +213,7 @@ impl Layout {
 
 fn encode(type_name: &Value, value: &Value) -> Result<Vec<u8>> {
     let name = name(type_name);
-    let bytes = if name == "utf8" { value.as_bytes().map(Vec::from) } else { Layout::named(type_name).write(value) };
+    let bytes =
+        if name == "utf8" { value.as_bytes().map(Vec::from) } else { NumberType::named(type_name).write(value) };
     bytes.ok_or_else(|| Error::about(format!("{{}} cannot be written as {name}"), [value]))
 }
