@@ -12,11 +12,12 @@ use super::Options;
 use super::modules::Loaded;
 use super::syntax::{Expression, Form, Operator, Problem, Source, Span, Step};
 use super::term::{Constant, Count, Id, Node, Site, Term};
+use crate::value::fault::line_and_column;
 use crate::value::{Packed, Value, descend};
 
 /// Inlining can be exponential. Past this many terms, the program's own functions stay functions.
 const INLINING_BUDGET: usize = 20_000;
-/// What even that cannot bring under this many terms is refused.
+/// A program that has more terms than this even so is refused.
 const MAX_TERMS: usize = 1_000_000;
 
 pub fn resolve(text: &str, source: &Source, imports: &[Loaded], options: &Options) -> Result<Term, Vec<Problem>> {
@@ -33,6 +34,11 @@ pub fn resolve(text: &str, source: &Source, imports: &[Loaded], options: &Option
         return if resolver.problems.is_empty() { Ok(term) } else { Err(resolver.problems) };
     }
     Err(vec![Problem::new(format!("the program expands to more than the limit of {MAX_TERMS} terms"), 0..0)])
+}
+
+/// The first binding is the outermost.
+fn inside_bindings(bindings: Vec<(Term, Id)>, body: Term) -> Term {
+    bindings.into_iter().rfold(body, |body, (source, variable)| Term::bind(source, variable, body))
 }
 
 struct Resolver<'a> {
@@ -160,16 +166,22 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Gives `build` single operands. Those that are not, and all before them, are bound to variables
-    /// around its result, the first outermost.
+    /// Gives `build` operands that each yield exactly one value. An operand that may not is bound to a variable around
+    /// the result, and so are those before it, to keep the order of evaluation. The first is bound outermost.
     fn with_operands(&mut self, mut operands: Vec<Term>, build: impl FnOnce(Vec<Term>) -> Term) -> Term {
         let bound = operands.iter().rposition(|operand| operand.count != Count::One).map_or(0, |last| last + 1);
+        let bindings = self.move_to_variables(&mut operands[..bound]);
+        inside_bindings(bindings, build(operands))
+    }
+
+    /// Puts a new variable in place of each operand that is not an atom, and returns what each must be bound to.
+    fn move_to_variables(&mut self, operands: &mut [Term]) -> Vec<(Term, Id)> {
         let mut bindings = Vec::new();
-        for operand in operands[..bound].iter_mut().filter(|operand| !operand.is_atom()) {
+        for operand in operands.iter_mut().filter(|operand| !operand.is_atom()) {
             let variable = self.new_id();
             bindings.push((std::mem::replace(operand, Node::Variable(variable).into()), variable));
         }
-        bindings.into_iter().rfold(build(operands), |body, (source, variable)| Term::bind(source, variable, body))
+        bindings
     }
 
     /// [`Resolver::with_operands`] in the order of jq's operators and C functions: the last outermost.
@@ -245,7 +257,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// An edit of `!Sub text` is still a `!Sub`. A value that merely replaces it is not.
+    /// Makes `edit` keep the YAML tag of its input: an edit of `!Sub text` is still a `!Sub`. A constant or a variable
+    /// replaces the value outright, and so gets no tag.
     fn keeping_tag(&mut self, edit: Term) -> Term {
         if !self.options.keeps_tags || edit.is_atom() {
             return edit;
@@ -278,6 +291,7 @@ impl<'a> Resolver<'a> {
                 self.with_operands(vec![start_key, start, end_key, end], |operands| Node::Object(operands).into())
             }
         };
+        // The key is computed from the input and not from the target, so unless those are the same it is bound first.
         let is_literal = key.descendants().all(|part| matches!(part.node, Node::Constant(_) | Node::Object(_)));
         if is_literal || (key.count == Count::One && !optional && matches!(target.node, Node::Identity)) {
             return apply(target, Node::Index(Box::new(key)));
@@ -286,23 +300,20 @@ impl<'a> Resolver<'a> {
     }
 
     fn object(&mut self, members: &'a [(Expression, Option<Expression>)], site: Site, scope: &Scope<'a>) -> Term {
-        let mut operands = Vec::new();
-        let mut computed_keys = Vec::new();
+        let (mut operands, mut bindings) = (Vec::new(), Vec::new());
         for (key, value) in members {
-            let key_site = scope.site(&key.span);
-            let mut key = self.term(key, scope);
-            if value.is_none() && !key.is_atom() {
-                let variable = self.new_id();
-                computed_keys.push((std::mem::replace(&mut key, Node::Variable(variable).into()), variable));
+            let position = operands.len();
+            operands.push(self.term(key, scope));
+            // `{"\(f)"}` uses its key twice, so that is bound to a variable, after all that is written before it.
+            if value.is_none() && !operands[position].is_atom() {
+                bindings.extend(self.move_to_variables(&mut operands));
             }
-            let value = match value {
+            operands.push(match value {
                 Some(value) => self.term(value, scope),
-                None => Term::from(Node::Index(Box::new(key.clone()))).at(key_site),
-            };
-            operands.extend([key, value]);
+                None => Term::from(Node::Index(Box::new(operands[position].clone()))).at(scope.site(&key.span)),
+            });
         }
-        let object = self.with_operands(operands, |operands| Term::from(Node::Object(operands)).at(site));
-        computed_keys.into_iter().rfold(object, |body, (key, variable)| Term::bind(key, variable, body))
+        inside_bindings(bindings, self.with_operands(operands, |operands| Term::from(Node::Object(operands)).at(site)))
     }
 
     fn interpolation(
@@ -338,7 +349,7 @@ impl<'a> Resolver<'a> {
             "__loc__" => {
                 let (file, text) =
                     scope.module().map_or(("<top-level>", self.text), |module| (&module.name, &module.text));
-                let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+                let (line, _) = line_and_column(text.as_bytes(), span.start);
                 Constant::Packed(Packed::of(&Value::record([("file", file.into()), ("line", line.into())]))).into()
             }
             "JQ_BUILD_CONFIGURATION" => Constant::String(String::new()).into(),
