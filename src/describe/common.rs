@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 /// How many different strings are counted.
 const MOST: usize = 16;
-/// Strings that start with the same so many bytes count as one.
+/// How many bytes of a string are kept. Longer ones that agree that far count as one.
 const LONGEST: usize = 40;
 
 /// Each chunk counts the first few strings that it meets, and merging keeps the most frequent. A common string is

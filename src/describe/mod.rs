@@ -1,6 +1,7 @@
 //! What is in some data: its paths, with the types and values found at each.
 //!
-//! Each chunk is summed up as a [`Shape`], and those are merged in input order.
+//! Each chunk is summed up as a [`Shape`], and those are merged in input order. Keys that look like data, such as
+//! ids, are *folded*: they get no path of their own, and their values count together under `[]`.
 
 mod common;
 mod keys;
@@ -26,10 +27,10 @@ pub fn describe(
     keeps_values: bool,
 ) -> (Shape, Totals) {
     let walk = Walk { keeps_values, room: MOST_PATHS };
-    let blank = Part { shape: Shape::default(), walk, fragment: None };
+    let blank = ChunkSummary { shape: Shape::default(), walk, fragment: None };
     // The fragments of a large document count only once its last has come.
     let (mut all, mut document) = (Shape::default(), Shape::default());
-    let totals = stream::survey(blank, inputs, settings, reporter, |Part { shape, fragment, .. }| {
+    let totals = stream::survey(blank, inputs, settings, reporter, |ChunkSummary { shape, fragment, .. }| {
         match fragment {
             None => all.absorb(shape),
             Some(Fragment { is_first: true, .. }) => document = shape,
@@ -45,13 +46,13 @@ pub fn describe(
 }
 
 #[derive(Clone)]
-struct Part {
+struct ChunkSummary {
     shape: Shape,
     walk: Walk,
     fragment: Option<Fragment>,
 }
 
-impl Survey for Part {
+impl Survey for ChunkSummary {
     #[inline]
     fn add(&mut self, message: &Value, fragment: Option<&Fragment>, _: impl FnOnce() -> Origin) {
         match fragment.filter(|fragment| !fragment.is_first) {

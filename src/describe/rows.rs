@@ -38,7 +38,8 @@ impl Row<'_> {
     /// `{path, present, types}`, with `min` and `max` if there are numbers and they may be shown.
     pub fn to_value(&self, shows_range: bool) -> Value {
         let count = |count: u64| Value::from(count as usize);
-        let types = Object::from_iter(self.shape.kinds().into_iter().map(|(kind, n)| (kind.name().into(), count(n))));
+        let types =
+            Object::from_iter(self.shape.kinds().into_iter().map(|(kind, found)| (kind.name().into(), count(found))));
         let range = self.shape.range().filter(|_| shows_range);
         [("path", self.path.as_str().into()), ("present", count(self.shape.present())), ("types", types.into())]
             .into_iter()

@@ -32,7 +32,8 @@ impl Shape {
         if !required.is_empty() {
             add("required", required.into());
         }
-        // Where a path holds both arrays and folded objects, saying it twice could double the schema at every level.
+        // Where a path holds both arrays and folded objects, only `items` is given. Giving both keywords the same
+        // schema could double its size at every level.
         let keyword = if self.count(Kind::Array) > 0 { "items" } else { "additionalProperties" };
         self.each.iter().for_each(|each| add(keyword, each.keywords(Object::default())));
         schema.into()

@@ -130,6 +130,7 @@ impl Shape {
         let ((document, node), mut members) = (container.address(), container.children().0);
         while let Some((key, member)) = members.next_member() {
             let shape = self.member(&key, &mut 0, &mut walk.room);
+            // In a fragment, the way to the bulk is the member that is written first.
             match member.address() == (document, node + 1) {
                 true => shape.add_rest(member, levels - 1, depth + 1, walk),
                 false => shape.add(member, depth + 1, walk),

@@ -7,7 +7,7 @@ use crate::value::{Error, Value};
 #[derive(Debug)]
 pub enum Stop {
     Error(Error),
-    /// No more values are wanted. Whoever asked for this knows, and ends it there.
+    /// No more values are wanted. It carries no label: the code that raised it keeps a note of that, and catches it.
     Break,
 }
 
@@ -97,7 +97,8 @@ pub fn find(code: &Many, input: &mut Value, wanted: impl Fn(&Value) -> bool) -> 
     if found.is_some() { Ok(found) } else { outcome.map(|()| None) }
 }
 
-/// Runs `code`, and returns its own outcome inside that of `emit`.
+/// Runs `code`, keeping its own stop (the inner result) apart from one that came from `emit` (the outer). `try`
+/// must catch only the first kind.
 #[inline]
 pub fn own_outcome(code: &Many, input: &mut Value, emit: Emit) -> Flow<Flow> {
     let mut stopped_downstream = false;

@@ -7,7 +7,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::value::{Error, Result};
 
-/// Asking the system is slow, so a message that is done sooner than this never does.
+/// How often the system is asked for the memory in use. Asking is slow, so a quicker message is never measured.
 const INTERVAL: Duration = Duration::from_millis(10);
 /// More than a program can fill in one interval.
 const HEADROOM: usize = 64 << 20;
@@ -16,7 +16,7 @@ const HEADROOM: usize = 64 << 20;
 pub struct MemoryGauge {
     last_look: Option<Instant>,
     resident: Option<u64>,
-    /// With the limit, once a message has needed it.
+    /// The handle for asking, and the limit in bytes. Both are found on first use.
     system: Option<(System, u64)>,
 }
 
@@ -31,7 +31,7 @@ impl MemoryGauge {
         self.last_look = None;
         let Some((resident, limit)) = self.measure() else { return Ok(()) };
         if resident > HEADROOM as u64 {
-            // What an earlier message freed may lie in pieces.
+            // What an earlier message freed may be in pieces, so many small blocks will do in place of one large.
             try_headroom(HEADROOM).or_else(|_| try_headroom(HEADROOM / 128)).map_err(Error::out_of_memory)?;
         }
         // What an earlier message freed may still be resident, so only one that adds to it is to blame.
@@ -65,13 +65,15 @@ impl MemoryGauge {
 /// What the process may use: the machine's memory, the container's, or what `ulimit -v` leaves.
 pub fn available_memory() -> usize {
     let mut available = MemoryGauge::default().measure().map_or(4 << 30, |(_, limit)| (limit / 7 * 8) as usize);
+    // Only the allocator knows of `ulimit -v`, so the figure is halved until half of it can be reserved.
     while available > HEADROOM && std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(available / 2).is_err() {
         available /= 2;
     }
     available
 }
 
-/// Under `ulimit -v` only the allocator knows what is left. Memory that is never touched costs nothing.
+/// Reserves [`HEADROOM`] in pieces and lets it go. Under `ulimit -v` only the allocator knows what is left.
+/// Memory that is never touched costs nothing.
 fn try_headroom(piece_size: usize) -> std::result::Result<(), TryReserveError> {
     let mut pieces = vec![Vec::<u8>::new(); HEADROOM / piece_size];
     std::hint::black_box(&mut pieces).iter_mut().try_for_each(|piece| piece.try_reserve(piece_size))

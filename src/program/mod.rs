@@ -4,6 +4,7 @@
 //! `plan` of closures from those. What the plan does not cover goes to the `interpreter`, jaq-core.
 
 mod analysis;
+mod borrowed;
 mod builtins;
 mod dialect;
 mod flow;
@@ -15,7 +16,7 @@ mod prelude;
 mod regex;
 mod resolve;
 mod runtime;
-mod sharing;
+mod suggestions;
 pub mod syntax;
 mod term;
 
@@ -33,11 +34,11 @@ pub use modules::read_text;
 pub use prelude::public_names;
 pub use regex::{Groups, Pattern};
 pub use runtime::{Host, Runtime, STACK_SIZE, Stores, with_stack};
+pub use suggestions::{nearest, replaced, spliced};
 use syntax::{Problem, Source, Span};
 use term::{Node, Term};
 
 use crate::value::print::Style;
-
 use crate::value::{Demand, Packed};
 
 #[derive(Clone, Default)]
@@ -50,9 +51,9 @@ pub struct Options {
     pub folder: PathBuf,
     /// Whether the program must fail wherever it would in jq, and nowhere else.
     pub is_jq_script: bool,
-    /// A module that the program has without naming it.
+    /// A module that the program includes without naming it, as jq does `~/.jq`.
     pub included: Option<PathBuf>,
-    /// For a program that is bound for another system. That also lacks the builtins that jstage adds to jq's.
+    /// Set for a program that is bound for another system. It then lacks the builtins that jstage adds to jq's.
     pub dialect: Option<&'static Dialect>,
     /// Whether to report the values after each step of the main pipe to the [`Host`].
     pub trace: bool,
@@ -81,14 +82,15 @@ pub struct Program {
     term: Term,
     files: Vec<PathBuf>,
     pub effects: Effects,
-    /// For a gate, the paths that it compares by order. [`Runtime::compared`] says which of them it has.
+    /// For a gate, the paths that it compares with `<` and its kin. [`Runtime::compared`] says which of those
+    /// comparisons a run has reached.
     pub compared: Vec<Vec<Segment>>,
 }
 
 impl Program {
     pub fn compile(text: &str, options: &Options) -> Result<Program, Vec<Problem>> {
         let source = syntax::parse(text).map_err(|problem| vec![problem])?;
-        // These are found in the text, so that they count in a definition that is never called too.
+        // Refused builtins are sought in the syntax tree, since the resolver skips a function that is never called.
         let calls = options.dialect.map(|_| source.body.builtin_calls()).unwrap_or_default();
         let refusals = Vec::from_iter(calls.into_iter().filter_map(|(name, _, span)| options.refusal(name, span)));
         let imports = match options.dialect {
@@ -109,7 +111,7 @@ impl Program {
         &self.files
     }
 
-    /// Code that may leave anything in place of its input.
+    /// The code that runs it. That code may consume its input, so a caller that still needs the input passes a copy.
     pub fn plan(&self, runtime: &Rc<Runtime>) -> Code {
         plan::build(&self.term, runtime)
     }
@@ -124,23 +126,25 @@ impl Program {
         Code::Many(interpreter::compile(&self.term, &[], Vec::new(), runtime))
     }
 
-    /// What it reads of its input, and of each message that `input` and `inputs` give, if `output` is read of its output.
+    /// Given that only `output` of its results is used: what it reads of its input, and what of the messages that
+    /// `input` and `inputs` give.
     pub fn demands(&self, output: &Demand) -> (Demand, Demand) {
         let mut demands = analysis::Demands::default();
         (demands.of_program(&self.term, output), demands.inputs)
     }
 
-    /// `None` if it has effects, or does not take the elements from there.
+    /// The program as steps for each element and totals. `None` if it has effects, or does not take its elements
+    /// from where `elements` says.
     pub fn fold(&self, elements: Elements, wish: Wish) -> Option<Fold> {
         analysis::split(&self.term, elements, wish)
     }
 
-    /// How far it reaches into a document whose bulk these keys lead to, if it is an edit that keeps to one side.
+    /// For a large document whose bulk is at `keys`: which part of it the program edits, if that can be told.
     pub fn reach(&self, keys: &[String]) -> Option<Reach> {
         analysis::reach(&self.term, keys)
     }
 
-    /// For a run on null.
+    /// For a run on null that reads `inputs` in one place: the steps that follow there, and the rest.
     pub fn pulled(&self) -> Option<Pulled> {
         Pulled::of(&self.term)
     }
@@ -155,22 +159,4 @@ impl Program {
         let next = term.steps().get(keys.len())?;
         (matches!(next.node, Node::Iterate) || next.is_optional_iterate()).then_some(keys)
     }
-}
-
-/// The candidate that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| text.to_lowercase().replace(['_', '-'], "");
-    let scored =
-        candidates.into_iter().map(|candidate| (strsim::osa_distance(&plain(word), &plain(candidate)), candidate));
-    let tolerance = word.chars().count().div_ceil(3).saturating_sub(1).min(2);
-    scored
-        .filter(|&(distance, candidate)| distance <= tolerance && candidate != word)
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
-/// A corrected program to suggest: all of it if it is short, and otherwise the new part alone.
-pub fn spliced(text: &str, span: &Span, replacement: &str) -> String {
-    let whole = [&text[..span.start], replacement, &text[span.end..]].concat();
-    if whole.len() > 120 || whole.trim().contains('\n') { replacement.into() } else { whole.trim().into() }
 }

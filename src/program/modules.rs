@@ -10,10 +10,11 @@ pub struct Module {
     pub name: String,
     pub text: String,
     pub source: Source,
-    pub imports: Vec<Loaded>,
+    pub imports: Vec<Imported>,
 }
 
-pub struct Loaded {
+/// What one `import` or `include` brings.
+pub struct Imported {
     /// `None` for a module that is built in.
     path: Option<PathBuf>,
     pub alias: Option<String>,
@@ -35,25 +36,25 @@ pub fn read_text(path: &Path) -> std::io::Result<String> {
 }
 
 /// Loads all that a program includes and imports.
-pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Loaded>, Problem> {
+pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Imported>, Problem> {
     let mut loaded = Vec::new();
     if let Some(path) = &options.included {
         let text =
             read_text(path).map_err(|error| Problem::new(format!("cannot read {}: {error}", path.display()), 0..0))?;
         let module = Module::new(path.clone(), text, &options.library, &mut Vec::new())?;
-        loaded.push(Loaded { path: Some(path.clone()), alias: None, contents: Contents::Module(Box::new(module)) });
+        loaded.push(Imported { path: Some(path.clone()), alias: None, contents: Contents::Module(Box::new(module)) });
     }
     loaded.extend(load(&source.imports, &options.folder, &options.library, &mut Vec::new())?);
     Ok(loaded)
 }
 
-/// Loads `imports`, which stand in a file in `folder`. `open` holds the modules being loaded.
+/// Loads `imports`, which stand in a file in `folder`. `open` holds the modules being loaded, to find a cycle.
 fn load(
     imports: &[Import],
     folder: &Path,
     library: &[PathBuf],
     open: &mut Vec<PathBuf>,
-) -> Result<Vec<Loaded>, Problem> {
+) -> Result<Vec<Imported>, Problem> {
     let load_one = |import: &Import| {
         let refuse = |message: String| Problem::new(message, import.span.clone());
         let setting = |name: &str| import.metadata.as_ref()?.literal()?.get(name);
@@ -77,24 +78,24 @@ fn load(
         } else {
             Contents::Module(Box::new(Module::new(path.clone(), text, library, open)?))
         };
-        Ok(Loaded { path: Some(path), alias: import.alias.clone(), contents })
+        Ok(Imported { path: Some(path), alias: import.alias.clone(), contents })
     };
     imports.iter().map(load_one).collect()
 }
 
-pub fn load_built_in(imports: &[Import], dialect: &Dialect) -> Result<Vec<Loaded>, Problem> {
+pub fn load_built_in(imports: &[Import], dialect: &Dialect) -> Result<Vec<Imported>, Problem> {
     let load_one = |import: &Import| {
         let text = (dialect.module)(&import.path).map_err(|message| Problem::new(message, import.span.clone()))?;
         let module = Module::new(import.path.clone().into(), text, &[], &mut Vec::new())?;
-        Ok(Loaded { path: None, alias: import.alias.clone(), contents: Contents::Module(Box::new(module)) })
+        Ok(Imported { path: None, alias: import.alias.clone(), contents: Contents::Module(Box::new(module)) })
     };
     imports.iter().map(load_one).collect()
 }
 
 /// The files that `imports` were read from, with those that they import.
-pub fn files(imports: &[Loaded]) -> Vec<PathBuf> {
+pub fn files(imports: &[Imported]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for Loaded { path, contents, .. } in imports {
+    for Imported { path, contents, .. } in imports {
         paths.extend(path.clone());
         if let Contents::Module(module) = contents {
             paths.extend(files(&module.imports));
@@ -142,14 +143,7 @@ impl Module {
     }
 
     pub fn definitions(&self) -> &[Definition] {
-        definitions(&self.source)
-    }
-}
-
-pub fn definitions(source: &Source) -> &[Definition] {
-    match &source.body.form {
-        Form::Define { definitions, .. } => definitions,
-        _ => &[],
+        self.source.body.definitions()
     }
 }
 
@@ -167,7 +161,9 @@ pub fn describe(name: &str, library: &[PathBuf]) -> Result<Value, String> {
         let facts = [("is_data", import.is_data.into()), ("relpath", import.path.as_str().into())];
         extended(&import.metadata, alias.into_iter().chain(facts).collect())
     });
-    let names = definitions(&source)
+    let names = source
+        .body
+        .definitions()
         .iter()
         .map(|definition| format!("{}/{}", definition.name, definition.parameters.len()).into());
     Ok(extended(&source.metadata, vec![("deps", dependencies.collect()), ("defs", names.collect())]))

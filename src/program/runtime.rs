@@ -34,7 +34,8 @@ pub trait Host {
 /// Holds the totals of a fold that may be too large to be values, and gives out a handle for each.
 pub trait Stores {
     fn items(&self, handle: &Value) -> Result<Values>;
-    /// Adds to an array that is kept as its text, and returns its handle. `array` is that handle, or at first `[]`.
+    /// Adds `element` to an array that is stored as JSON text, and returns the array's handle. `array` is `[]` on the
+    /// first call, and the handle from then on.
     fn append_text(&self, array: &Value, depth: usize, element: &Value) -> Result<Value>;
 }
 
@@ -55,7 +56,7 @@ pub struct Runtime {
     timeout: Option<Duration>,
     watch: Cell<Watch>,
     memory: RefCell<MemoryGauge>,
-    /// Since the last check before the message began.
+    /// The calls of [`Runtime::tick`] in this message, and those left over since the last check before it.
     ticks: Cell<u64>,
 }
 
@@ -67,13 +68,14 @@ impl Runtime {
     /// Starts the limits of one message.
     #[inline]
     pub fn start_message(&self) {
-        // The part of a round carries over, so that a run of short messages is checked too.
+        // Ticks since the last check carry over, or a stream of short messages would never be checked.
         self.ticks.set(self.ticks.get() % TICKS_PER_CHECK);
         self.watch.set(Watch::starting(self.timeout));
         self.resume();
     }
 
-    /// Holds operations on values to this message's limits again, after another program may have had the thread.
+    /// Puts this message's deadline in force for operations on values. Those read it from the thread, where another
+    /// stage's program may have set its own.
     #[inline]
     pub(super) fn resume(&self) {
         self.watch.get().impose();
@@ -116,8 +118,9 @@ impl Runtime {
         self.tick()
     }
 
-    /// [`Runtime::enter`] for a function that takes filters, on jaq-core. Each filter holds the bindings of its
-    /// caller, and so those before, even through tail calls. jaq-core drops that chain by a recursion.
+    /// [`Runtime::enter`] for a function that takes filters, on jaq-core. A filter holds on to its caller's bindings,
+    /// filters included, so they form a chain that grows even through tail calls. jaq-core drops the chain
+    /// recursively, so the stack must have room for that.
     pub fn enter_with_filters(&self, chained_bindings: usize) -> Result<()> {
         const STACK_PER_BINDING: usize = if cfg!(debug_assertions) { 512 } else { 128 };
         budget::check_stack(chained_bindings * STACK_PER_BINDING)?;

@@ -21,7 +21,7 @@ pub enum Count {
     Many,
 }
 
-/// Values stay on their thread, so each worker makes its own from these.
+/// A literal. Terms are shared between threads and a `Value` cannot be, so each thread makes its own from this.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
     Null,
@@ -97,13 +97,13 @@ pub enum Node {
     },
     Label(Id, Child),
     Break(Id),
-    /// `target |= with`. `paths` is `target` made to yield tracked values.
+    /// `target |= with`. `paths` is `target` rewritten to yield values with their paths: see `resolve/tracking.rs`.
     Update {
         target: Child,
         paths: Child,
         with: Child,
     },
-    /// `path(f)`: a term that tracks its own input, and so is one step to any tracking around it.
+    /// `path(f)`. The child tracks paths already, and this node keeps an enclosing path expression from rewriting it.
     Paths(Child),
     /// Whether the term yields a truthy value. It stops at the first.
     Any(Child),

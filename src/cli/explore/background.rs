@@ -56,7 +56,7 @@ impl<Q> Background<Q> {
         self.cancelled.store(true, Relaxed);
     }
 
-    /// Whether the answer with this number is the one awaited, which it then no longer is.
+    /// Whether this is the answer to the latest question. If so, the thread no longer counts as busy.
     pub fn accepts(&mut self, number: u64) -> bool {
         self.asked.take_if(|_| number == self.latest).is_some()
     }

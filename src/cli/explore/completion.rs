@@ -2,7 +2,7 @@
 
 use super::probe::{Prober, Sighting, tap};
 use crate::program::syntax::{self, Form, Span, Step};
-use crate::program::{Segment, public_names};
+use crate::program::{Segment, public_names, replaced};
 use crate::value::{Kind, Value};
 
 const MOST_CANDIDATES: usize = 200;
@@ -73,7 +73,8 @@ fn keys(head: &str, typed: &str, after: &str, prober: &Prober) -> Vec<String> {
     found
 }
 
-/// The program with a tap on what the placeholder is a key of, and whether that is written before it.
+/// The program with a tap on the value that the placeholder indexes, and whether an expression for that value stands
+/// before the dot, as `.a` does in `.a.key`.
 fn with_tap(text: &str) -> Option<(String, bool)> {
     let source = syntax::parse(text).ok()?;
     source.body.descendants().find_map(|part| {
@@ -81,7 +82,7 @@ fn with_tap(text: &str) -> Option<(String, bool)> {
         matches!(&key.form, Form::String(name) if name == PLACEHOLDER).then(|| {
             let target = &text[target.span.clone()];
             let tapped = format!("({} | {} | empty)", if target.is_empty() { "." } else { target }, tap(0));
-            ([&text[..part.span.start], &tapped, &text[part.span.end..]].concat(), !target.is_empty())
+            (replaced(text, &part.span, &tapped), !target.is_empty())
         })
     })
 }
@@ -90,8 +91,8 @@ fn is_in_string(start: &str) -> bool {
     syntax::parse(start).is_err_and(|problem| problem.message.ends_with("never closed"))
 }
 
-/// The start of a program, with whatever makes it a whole one. The parser says which closer comes next: it is the
-/// one after which nothing is wrong but the end.
+/// A half-typed program, with what it takes to make it parse. Each round adds the first closer after which the
+/// parser's only complaint is that the text ends too soon.
 pub fn closed(mut text: String) -> Option<String> {
     let is_open = |text: &str| match syntax::parse(text) {
         Ok(_) => true,

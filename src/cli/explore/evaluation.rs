@@ -35,7 +35,7 @@ pub struct Question {
 pub struct Evaluation {
     /// `None` if the program was refused.
     pub run: Option<Run>,
-    pub problems: Vec<Problem>,
+    pub diagnostics: Vec<Diagnostic>,
     /// Set if the program is unfinished, and was run with this after it.
     pub assumed_end: Option<String>,
 }
@@ -49,7 +49,8 @@ pub struct Run {
     pub failures: Vec<(String, Option<usize>)>,
 }
 
-pub struct Problem {
+/// An error or a warning, as it is shown under the results.
+pub struct Diagnostic {
     pub is_error: bool,
     pub text: String,
     pub spans: Vec<Span>,
@@ -58,14 +59,14 @@ pub struct Problem {
     pub correction: Option<String>,
 }
 
-impl Problem {
-    pub fn error(text: String) -> Problem {
-        Problem { is_error: true, text, spans: Vec::new(), help: Vec::new(), correction: None }
+impl Diagnostic {
+    pub fn error(text: String) -> Diagnostic {
+        Diagnostic { is_error: true, text, spans: Vec::new(), help: Vec::new(), correction: None }
     }
 
-    fn with_hints(mut self, hints: &[Hint]) -> Problem {
+    fn with_hints(mut self, hints: &[Hint]) -> Diagnostic {
         self.help.extend(hints.iter().flat_map(Hint::lines).filter(|line| *line != self.text));
-        Problem { correction: hints.iter().find_map(|hint| hint.program.clone()), ..self }
+        Diagnostic { correction: hints.iter().find_map(|hint| hint.program.clone()), ..self }
     }
 }
 
@@ -86,9 +87,9 @@ impl Evaluator {
         };
         let (assumed_end, draft) = (Some(text[typed.len()..].trim().into()), Draft { text, ..question.draft.clone() });
         match self.run(Question { draft, ..question }, cancelled) {
-            Evaluation { run: Some(run), problems, .. } => Evaluation {
+            Evaluation { run: Some(run), diagnostics, .. } => Evaluation {
                 run: Some(run),
-                problems: as_typed.problems.into_iter().chain(problems).collect(),
+                diagnostics: as_typed.diagnostics.into_iter().chain(diagnostics).collect(),
                 assumed_end,
             },
             _ => as_typed,
@@ -102,7 +103,7 @@ impl Evaluator {
             Recipe { at: self.at.clone(), into: self.into.clone(), ..Recipe::new(draft.mode, draft.program().into()) };
         let pipeline = Arc::new(Pipeline::of_recipe(recipe, &request));
         if pipeline.findings.worst().is_some() {
-            return Evaluation { problems: refusals(&pipeline, draft.program()), ..Evaluation::default() };
+            return Evaluation { diagnostics: refusals(&pipeline, draft.program()), ..Evaluation::default() };
         }
         let settings = Settings {
             reading: Reading { transcoder: pipeline.transcoder(), ..Reading::default() },
@@ -123,28 +124,29 @@ impl Evaluator {
             let others =
                 if cause.failures > 1 { format!(" (and {} more like it)", cause.failures - 1) } else { String::new() };
             let spans = cause.site.iter().cloned().collect();
-            Problem { spans, ..Problem::error(format!("{}{others}", cause.title)) }
+            Diagnostic { spans, ..Diagnostic::error(format!("{}{others}", cause.title)) }
                 .with_hints(&hints.not_yet_given(cause.hints.clone()))
         });
         let failed = Vec::from_iter(failed);
         let silent = if totals.is_cut_short { Vec::new() } else { hints.at_end(&totals) };
         let warnings = silent.iter().map(|hint| {
-            Problem { is_error: false, ..Problem::error(hint.text.clone()) }.with_hints(std::slice::from_ref(hint))
+            Diagnostic { is_error: false, ..Diagnostic::error(hint.text.clone()) }
+                .with_hints(std::slice::from_ref(hint))
         });
         Evaluation {
-            problems: failed.into_iter().chain(warnings).collect(),
+            diagnostics: failed.into_iter().chain(warnings).collect(),
             run: Some(Run { totals, ..run }),
             assumed_end: None,
         }
     }
 }
 
-fn refusals(pipeline: &Pipeline, program: &str) -> Vec<Problem> {
+fn refusals(pipeline: &Pipeline, program: &str) -> Vec<Diagnostic> {
     let findings = pipeline.findings.iter().filter(|finding| finding.severity > Severity::Note).filter_map(reworded);
-    Vec::from_iter(findings.map(|finding| Problem {
+    Vec::from_iter(findings.map(|finding| Diagnostic {
         spans: finding.snippet.filter(|snippet| snippet.0 == program).map(|snippet| snippet.1).unwrap_or_default(),
         help: finding.help.into_iter().collect(),
-        ..Problem::error(finding.message)
+        ..Diagnostic::error(finding.message)
     }))
 }
 

@@ -13,7 +13,7 @@ use tui_input::backend::crossterm::EventHandler;
 use super::arguments::ExploreArguments;
 use super::background::{self, Background};
 use super::command::{Draft, Surroundings};
-use super::evaluation::{self, Evaluation, Evaluator, Problem, Run};
+use super::evaluation::{self, Diagnostic, Evaluation, Evaluator, Run};
 use super::inspection::{self, Inspection, Inspector};
 use super::sample::{Extent, Sample, Sampler};
 use crate::cli::console::uses_color;
@@ -63,7 +63,7 @@ pub struct Explorer {
     /// What the last run took an unfinished program to end with.
     pub(super) assumed_end: Option<String>,
     pub(super) is_out_of_time: bool,
-    pub(super) problems: Vec<Problem>,
+    pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) inspection: Inspection,
     /// While Tab is going through the candidates, the one that is in the prompt.
     pub(super) chosen: Option<usize>,
@@ -94,7 +94,7 @@ impl Explorer {
         let ExploreArguments { mode, slurp, sample, color, at, into, program_options, input, .. } = arguments;
         ensure!(!(slurp && input.raw_input), "explore takes -R one line at a time, so it does not go with -s");
         let mut files = operands.clone();
-        let Request { options: compiling, schema, .. } =
+        let Request { options: compile_options, schema, .. } =
             job::request(&program_options, input.formats.for_reading(), &mut files)?;
         let (values, flag) = (&operands[files.len()..], if program_options.jsonargs { "--jsonargs" } else { "--args" });
         let trailing = (!values.is_empty()).then(|| flag.into()).into_iter().chain(values.iter().cloned()).collect();
@@ -115,14 +115,14 @@ impl Explorer {
         let draft = Draft { text, mode, target: program_options.target, slurps: slurp };
 
         let (sender, events) = mpsc::channel();
-        let (options_of_program, place) = (compiling.clone(), at.clone());
+        let (inspector_options, place) = (compile_options.clone(), at.clone());
         let inspector = Background::start(&sender, Event::Inspected, move || {
-            let mut inspector = Inspector::new(options_of_program, place.as_deref());
+            let mut inspector = Inspector::new(inspector_options, place.as_deref());
             move |question, cancelled| inspector.inspect(question, cancelled)
         })?;
         let evaluator = Background::start(&sender, Event::Evaluated, move || {
             let evaluator =
-                Evaluator { request: Request { options: compiling, schema, ..Request::default() }, at, into };
+                Evaluator { request: Request { options: compile_options, schema, ..Request::default() }, at, into };
             move |question, cancelled| evaluator.evaluate(question, cancelled)
         })?;
         let waker = sender.clone();
@@ -138,7 +138,7 @@ impl Explorer {
             is_refused: false,
             assumed_end: None,
             is_out_of_time: false,
-            problems: Vec::new(),
+            diagnostics: Vec::new(),
             inspection: Inspection::default(),
             chosen: None,
             pane: Pane::Results,
@@ -201,8 +201,10 @@ impl Explorer {
             Event::Terminal(event) => self.handle(event),
             Event::Closed => self.ending = Some(Ending::Abandoned),
             Event::Sampled => self.has_sample_grown = true,
-            Event::Evaluated(number, Evaluation { run, problems, assumed_end }) if self.evaluator.accepts(number) => {
-                (self.is_refused, self.problems, self.assumed_end) = (run.is_none(), problems, assumed_end);
+            Event::Evaluated(number, Evaluation { run, diagnostics, assumed_end })
+                if self.evaluator.accepts(number) =>
+            {
+                (self.is_refused, self.diagnostics, self.assumed_end) = (run.is_none(), diagnostics, assumed_end);
                 self.run = run.or(self.run.take());
             }
             Event::Inspected(number, inspection) if self.inspector.accepts(number) => {
@@ -242,7 +244,9 @@ impl Explorer {
         self.draft.text = self.prompt.value().into();
         if self.draft != draft || self.is_pretty() != was_pretty {
             (self.top, self.left) = (0, 0);
-            self.problems.iter_mut().for_each(|problem| (problem.spans, problem.correction) = Default::default());
+            self.diagnostics
+                .iter_mut()
+                .for_each(|diagnostic| (diagnostic.spans, diagnostic.correction) = Default::default());
             self.evaluate();
         }
         if self.draft != draft || self.cursor() != cursor || self.chosen != chosen {
@@ -334,7 +338,7 @@ impl Explorer {
     }
 
     pub(super) fn correction(&self) -> Option<&str> {
-        self.problems.iter().find_map(|problem| problem.correction.as_deref())
+        self.diagnostics.iter().find_map(|diagnostic| diagnostic.correction.as_deref())
     }
 
     /// One document is easier to read indented, and many messages one to a line.

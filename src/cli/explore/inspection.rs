@@ -16,6 +16,7 @@ use crate::value::{Value, print};
 const MOST_MESSAGES: usize = 2000;
 const SHOWN_BYTES: usize = 600;
 const SHOWN_OUTPUTS: usize = 20;
+/// The numbers of the taps on each side of the step.
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
 
@@ -29,10 +30,10 @@ pub struct Question {
 #[derive(Default)]
 pub struct Inspection {
     pub completions: Completions,
-    pub step: Option<Step>,
+    pub step: Option<StepValues>,
 }
 
-pub struct Step {
+pub struct StepValues {
     pub text: String,
     /// Each as JSON cut short, or as words if there is none.
     pub input: String,
@@ -42,7 +43,8 @@ pub struct Step {
 pub struct Inspector {
     options: Options,
     at: Option<Place>,
-    /// The messages of a sample, parsed once for all keys.
+    /// The program's inputs, with the sample and the `-s` that they were made from, so that no keystroke parses them
+    /// again.
     parsed: Option<(Arc<Sample>, bool, Vec<Value>)>,
 }
 
@@ -65,8 +67,9 @@ impl Inspector {
     }
 }
 
-fn step(typed: &str, cursor: usize, prober: &Prober) -> Option<Step> {
-    // A key that has yet to be typed is left out, and an operand is taken for `.`, which shows what it will get.
+fn step(typed: &str, cursor: usize, prober: &Prober) -> Option<StepValues> {
+    // The program may be half typed. If closing its brackets is not enough, a `.` that still lacks its key is dropped,
+    // or else a missing operand is taken to be `.`, which shows the input that it will get.
     let whole = |start: &str| closed(start.into()).map(|text| (text, cursor.min(start.len())));
     let without_key = || whole(&format!("{}{}", typed[..cursor].strip_suffix('.')?, &typed[cursor..]));
     let with_operand =
@@ -78,7 +81,7 @@ fn step(typed: &str, cursor: usize, prober: &Prober) -> Option<Step> {
     let has_output =
         |sightings: &[Sighting]| sightings.iter().any(|sighting| matches!(sighting, Sighting::At(AFTER, _)));
     let sightings = prober.run(&tapped, has_output)?;
-    // Each value that went in, followed by what came of it. One that gave something says the most.
+    // A passage is one value that went in, followed by what came of it. One with output is the most telling.
     let mut passages = sightings.chunk_by(|_, next| !matches!(next, Sighting::At(BEFORE, _)));
     let passage = passages
         .clone()
@@ -96,7 +99,7 @@ fn step(typed: &str, cursor: usize, prober: &Prober) -> Option<Step> {
         }
         _ => ("nothing reaches this step".into(), String::new()),
     };
-    Some(Step { text: written.into(), input, output })
+    Some(StepValues { text: written.into(), input, output })
 }
 
 /// The innermost step that holds the cursor, or that it follows. A step is one part of a pipe, or an argument that

@@ -19,7 +19,7 @@ pub enum Sighting {
     Error(String),
 }
 
-/// A filter that passes its input on, and has it seen.
+/// jq text that passes its input on, and records it as a [`Sighting`].
 pub fn tap(number: usize) -> String {
     format!("debug({{\"{MARK}\": {number}, value: .}})")
 }

@@ -84,51 +84,60 @@ impl Sampler {
 
     /// Reads until the input ends or the sample has `size` bytes.
     pub fn read(self, inputs: Vec<Input>, settings: Settings, size: usize) {
-        let (mut document, mut extent) = (None::<Document>, Extent::Whole);
-        stream::survey(Part::default(), inputs, settings, Box::new(self.clone()), |Part { messages, fragment }| {
-            self.change(|sample| {
-                for (line, origin) in (0..messages.count()).filter_map(|position| messages.message(position)) {
-                    let is_new = fragment.as_ref().is_none_or(|fragment| fragment.is_first);
-                    if is_new && sample.is_full(size) {
+        let (mut document, mut extent) = (None::<GatheredDocument>, Extent::Whole);
+        stream::survey(
+            ChunkSample::default(),
+            inputs,
+            settings,
+            Box::new(self.clone()),
+            |ChunkSample { messages, fragment }| {
+                self.change(|sample| {
+                    for (line, origin) in (0..messages.count()).filter_map(|position| messages.message(position)) {
+                        let is_new = fragment.as_ref().is_none_or(|fragment| fragment.is_first);
+                        if is_new && sample.is_full(size) {
+                            extent = Extent::FirstMessages;
+                            return false;
+                        }
+                        let Some(fragment) = &fragment else {
+                            sample.push(line, origin.clone());
+                            continue;
+                        };
+                        document.take_if(|_| is_new);
+                        let gathered = document.get_or_insert_with(|| GatheredDocument {
+                            origin: origin.clone(),
+                            size: 0,
+                            value: None,
+                        });
+                        gathered.add(line, &fragment.bulk.keys);
+                        if fragment.is_last || sample.text.len() + gathered.size >= size {
+                            sample.push(
+                                gathered.value.take().unwrap_or_default().to_string().as_bytes(),
+                                gathered.origin.clone(),
+                            );
+                            extent = if fragment.is_last { extent } else { Extent::PartOfDocument };
+                            return fragment.is_last;
+                        }
+                    }
+                    // Input in another format gives nothing but faults, however much of it is read.
+                    if sample.fault_count as usize * SMALLEST_MESSAGE >= size {
                         extent = Extent::FirstMessages;
-                        return false;
                     }
-                    let Some(fragment) = &fragment else {
-                        sample.push(line, origin.clone());
-                        continue;
-                    };
-                    document.take_if(|_| is_new);
-                    let gathered =
-                        document.get_or_insert_with(|| Document { origin: origin.clone(), size: 0, value: None });
-                    gathered.add(line, &fragment.bulk.keys);
-                    if fragment.is_last || sample.text.len() + gathered.size >= size {
-                        sample.push(
-                            gathered.value.take().unwrap_or_default().to_string().as_bytes(),
-                            gathered.origin.clone(),
-                        );
-                        extent = if fragment.is_last { extent } else { Extent::PartOfDocument };
-                        return fragment.is_last;
-                    }
-                }
-                // Input in another format gives nothing but faults, however much of it is read.
-                if sample.fault_count as usize * SMALLEST_MESSAGE >= size {
-                    extent = Extent::FirstMessages;
-                }
-                extent == Extent::Whole
-            })
-        });
+                    extent == Extent::Whole
+                })
+            },
+        );
         self.change(|sample| sample.extent = extent);
     }
 }
 
 /// The fragments of a large document so far.
-struct Document {
+struct GatheredDocument {
     origin: Origin,
     size: usize,
     value: Option<Value>,
 }
 
-impl Document {
+impl GatheredDocument {
     fn add(&mut self, fragment: &[u8], keys: &[String]) {
         let later = Value::parse(fragment).unwrap_or_default();
         self.size += fragment.len();
@@ -150,12 +159,12 @@ fn joined(earlier: &Value, later: &Value, keys: &[String]) -> Option<Value> {
 
 /// The messages of one chunk.
 #[derive(Clone, Default)]
-struct Part {
+struct ChunkSample {
     messages: Sample,
     fragment: Option<Fragment>,
 }
 
-impl Survey for Part {
+impl Survey for ChunkSample {
     fn add(&mut self, message: &Value, fragment: Option<&Fragment>, origin: impl FnOnce() -> Origin) {
         let mut line = Vec::new();
         if print::write(message, Style::default(), &mut line).is_ok() {

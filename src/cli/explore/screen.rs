@@ -9,7 +9,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
-use super::evaluation::Problem;
+use super::evaluation::Diagnostic;
 use super::explorer::{Explorer, Pane, TIME_LIMIT};
 use super::sample::Extent;
 use super::text::{json, wrapped, wrapped_program};
@@ -20,7 +20,7 @@ use crate::cli::summary::counted;
 const NOTICEABLE: Duration = Duration::from_millis(150);
 const PROMPT: &str = "> ";
 /// An error can quote a whole message.
-const LONGEST_PROBLEM: usize = 300;
+const LONGEST_DIAGNOSTIC: usize = 300;
 
 const HELP: [(&str, &str); 14] = [
     ("Tab, Shift-Tab", "Complete a key or a builtin; again for the next one, or the one before"),
@@ -43,14 +43,14 @@ impl Explorer {
     pub fn draw(&mut self, frame: &mut Frame) {
         let (width, height) = (usize::from(frame.area().width), usize::from(frame.area().height));
         let is_marked = |position: usize| {
-            let mut spans = self.problems.iter().flat_map(|problem| &problem.spans);
+            let mut spans = self.diagnostics.iter().flat_map(|diagnostic| &diagnostic.spans);
             spans.any(|span| span.contains(&position) || span.start == position)
         };
         let style_at = |position| if is_marked(position) { Style::new().red().underlined() } else { Style::new() };
         let (program, (column, row)) =
             wrapped_program(self.prompt.value(), self.cursor(), width.saturating_sub(PROMPT.len()), style_at);
-        let mut problems = self.problem_lines(width);
-        problems.truncate(if self.pane == Pane::Help { 0 } else { height / 3 });
+        let mut diagnostics = self.diagnostic_lines(width);
+        diagnostics.truncate(if self.pane == Pane::Help { 0 } else { height / 3 });
         let program_rows = program.len().min(height / 4).max(1);
         let [header, prompt, completions, step, pane, trouble, keys] = Layout::vertical([
             Constraint::Length(1),
@@ -58,7 +58,7 @@ impl Explorer {
             Constraint::Length(1),
             Constraint::Length(if height < 12 { 0 } else { 3 }),
             Constraint::Fill(1),
-            Constraint::Length(if problems.is_empty() { 0 } else { problems.len() as u16 + 1 }),
+            Constraint::Length(if diagnostics.is_empty() { 0 } else { diagnostics.len() as u16 + 1 }),
             Constraint::Length(1),
         ])
         .areas(frame.area());
@@ -73,7 +73,7 @@ impl Explorer {
         frame.render_widget(self.completion_line(width), completions);
         self.draw_step(frame, step);
         self.draw_pane(frame, pane);
-        frame.render_widget(Paragraph::new(problems).block(section("")), trouble);
+        frame.render_widget(Paragraph::new(diagnostics).block(section("")), trouble);
         frame.render_widget(self.key_line(width), keys);
         if !self.uses_color {
             frame.buffer_mut().content.iter_mut().for_each(|cell| cell.fg = Color::Reset);
@@ -192,22 +192,22 @@ impl Explorer {
         (self.top, self.page) = (top, page);
     }
 
-    fn problem_lines(&self, width: usize) -> Vec<Line<'static>> {
-        let fault = self.sample.faults.first().map(|(text, _)| Problem {
+    fn diagnostic_lines(&self, width: usize) -> Vec<Line<'static>> {
+        let fault = self.sample.faults.first().map(|(text, _)| Diagnostic {
             help: self.sample.faults.iter().find_map(|(_, hint)| *hint).into_iter().map(String::from).collect(),
-            ..Problem::error(text.clone())
+            ..Diagnostic::error(text.clone())
         });
         let labelled = |label: Span<'static>, text: &str| {
             let rows = wrapped(&shortened(text), width.saturating_sub(label.width())).into_iter();
             let labels = [label.clone()].into_iter().chain(std::iter::repeat(" ".repeat(label.width()).into()));
             Vec::from_iter(labels.zip(rows).map(|(label, row)| Line::from_iter([label, row.into()])))
         };
-        let lines = |problem: &Problem| {
-            let label = if problem.is_error { "error: ".red() } else { "warning: ".yellow() };
-            let help = problem.help.iter().flat_map(|help| labelled(" help: ".cyan().bold(), help));
-            Vec::from_iter(labelled(label.bold(), &problem.text).into_iter().chain(help))
+        let lines = |diagnostic: &Diagnostic| {
+            let label = if diagnostic.is_error { "error: ".red() } else { "warning: ".yellow() };
+            let help = diagnostic.help.iter().flat_map(|help| labelled(" help: ".cyan().bold(), help));
+            Vec::from_iter(labelled(label.bold(), &diagnostic.text).into_iter().chain(help))
         };
-        self.problems.iter().chain(&fault).flat_map(lines).collect()
+        self.diagnostics.iter().chain(&fault).flat_map(lines).collect()
     }
 
     /// As many as fit, the most needed first.
@@ -240,6 +240,6 @@ fn section(title: &str) -> Block<'static> {
 }
 
 fn shortened(text: &str) -> String {
-    let end = text.floor_char_boundary(LONGEST_PROBLEM);
+    let end = text.floor_char_boundary(LONGEST_DIAGNOSTIC);
     harmless(&text[..end]) + if end < text.len() { "..." } else { "" }
 }

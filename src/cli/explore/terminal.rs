@@ -19,7 +19,7 @@ use signal_hook::consts::TERM_SIGNALS;
 use super::background;
 use super::explorer::{Ending, Event, Explorer};
 
-/// How soon a signal is noticed, and that a run is taking long.
+/// How often the loop wakes without an event, to notice a signal or a run that is taking long.
 const TICK: Duration = Duration::from_millis(100);
 
 pub fn run(explorer: &mut Explorer) -> Result<Ending> {
@@ -50,7 +50,8 @@ fn converse(explorer: &mut Explorer, is_signalled: impl Fn() -> bool) -> io::Res
     execute!(io::stderr(), EnterAlternateScreen, EnableBracketedPaste)?;
     // `--color` has decided already, NO_COLOR included.
     style::force_color_output(true);
-    // Its drop would show the cursor, and panic on reporting that a terminal that has gone cannot.
+    // `Terminal`'s drop shows the cursor, and prints a complaint if that fails. Once the terminal has gone, printing
+    // panics. So it is never dropped, and `restore` shows the cursor.
     let mut screen = std::mem::ManuallyDrop::new(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
         1 << 16,
         io::stderr(),

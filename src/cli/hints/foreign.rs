@@ -1,9 +1,8 @@
 //! Programs that are refused for a habit from another tool, where the refusal alone would point the wrong way.
 
-use super::trial::replaced;
 use crate::definition::Finding;
-use crate::program::spliced;
 use crate::program::syntax::{self, Expression, Form, Span};
+use crate::program::{replaced, spliced};
 
 /// The finding as it is best shown, or `None` if it only follows from another.
 pub fn reworded(finding: &Finding) -> Option<Finding> {

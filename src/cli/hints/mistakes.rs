@@ -1,9 +1,9 @@
 //! Mistakes that make a message fail, each with the correction to try.
 
-use super::trial::{Trial, replaced};
+use super::trial::Trial;
 use super::{Hint, paths, types};
 use crate::program::syntax::{self, Expression, Form, Operator, Span, Step};
-use crate::program::{Path, reads_of};
+use crate::program::{Path, reads_of, replaced};
 use crate::stage::Mode;
 use crate::value::{Arithmetic, Error, Kind, Value};
 
@@ -26,6 +26,14 @@ const COMBINING: [&str; 13] = [
 
 fn is_combining(step: &Expression) -> bool {
     matches!(&step.form, Form::Call { name, .. } if COMBINING.contains(&name.as_str()))
+}
+
+/// `.[]`, a slice of `.`, or `map`.
+fn takes_input_for_array(part: &Expression) -> bool {
+    match &part.form {
+        Form::Access { target, step: Step::Iterate | Step::Slice(..), .. } => matches!(target.form, Form::Identity),
+        _ => part.arguments_of("map").is_some(),
+    }
 }
 
 /// Why the stage fails on `input`, if it does and that can be told.
@@ -65,9 +73,7 @@ pub fn explain(trial: &Trial, input: &Value) -> Option<Hint> {
             .find_map(|corrected| offer("precedence", PRECEDENCE, corrected))
     };
     let combining = || {
-        let wants_array = is_combining(&program.steps()[0])
-            || program.descendants().any(|part| matches!(&part.form, Form::Access { target, step: Step::Iterate | Step::Slice(..), .. } if matches!(target.form, Form::Identity)))
-            || program.descendants().any(|part| part.arguments_of("map").is_some());
+        let wants_array = is_combining(&program.steps()[0]) || program.descendants().any(takes_input_for_array);
         let helps = outcome.is_err()
             && wants_array
             && input.kind() != Kind::Array
@@ -167,11 +173,13 @@ pub fn regroupings(program: &Expression, text: &str) -> Vec<String> {
     found
 }
 
+/// Whether some sample has each path that the program in `text` reads.
 pub fn reads_exist(text: &str, samples: &[Value]) -> bool {
     syntax::parse(text)
         .is_ok_and(|source| reads_of(&source.body).iter().all(|path| paths::exists(&path.segments, samples)))
 }
 
+/// The program with `fromjson` put in, if it failed on a string that holds an array or an object.
 fn with_fromjson(program: &Expression, text: &str, error: &Error) -> Option<String> {
     Value::parse(&error.subject()?.as_bytes()?).ok().filter(Value::is_container)?;
     let target_of =
@@ -202,6 +210,7 @@ fn with_quoted_key(program: &Expression, text: &str) -> Option<String> {
     })
 }
 
+/// For a program that ran, but whose results its mode does not take.
 fn wrong_results(trial: &Trial, program: &Expression, input: &Value, results: &[Value]) -> Option<Hint> {
     let text = trial.stage.text.trim();
     let hint = |advice: &str| Hint::new("results", advice);

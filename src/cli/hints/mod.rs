@@ -10,6 +10,7 @@ mod silent;
 mod trial;
 mod types;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use foreign::reworded;
@@ -59,7 +60,8 @@ pub fn advice_on_malformed(failure: &Failure) -> Option<&'static str> {
 pub struct Hints {
     pipeline: Arc<Pipeline>,
     options: Options,
-    given: Mutex<Vec<String>>,
+    /// The kinds of the hints that have been shown.
+    given: Mutex<BTreeSet<String>>,
 }
 
 impl Hints {
@@ -70,10 +72,7 @@ impl Hints {
 
     pub fn not_yet_given(&self, hints: impl IntoIterator<Item = Hint>) -> Vec<Hint> {
         let mut given = self.given.lock().unwrap_or_else(PoisonError::into_inner);
-        hints
-            .into_iter()
-            .filter(|hint| !given.contains(&hint.kind) && (given.push(hint.kind.clone()), true).1)
-            .collect()
+        hints.into_iter().filter(|hint| given.insert(hint.kind.clone())).collect()
     }
 
     pub fn on_failure(&self, failure: &Failure) -> Option<Hint> {
@@ -95,7 +94,7 @@ impl Hints {
             .filter_map(|message| stage.at.as_ref().map_or(Some(message.clone()), |at| at.find(message)));
         match stage.engine.program() {
             Some(_) => inputs.find_map(|input| mistakes::explain(&trial, &input)),
-            // Another system's engine cannot be tried, but what its program reads is known.
+            // Trials run only on our own engine. For another, the paths that its program reads can still be checked.
             None => paths::for_program(stage, &Vec::from_iter(inputs)).map(|(hint, _)| hint),
         }
     }

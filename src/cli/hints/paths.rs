@@ -10,6 +10,8 @@ use crate::value::{Kind, Value};
 
 /// How many values are searched for a key that stands deeper than it was looked for.
 const SEARCH_BUDGET: usize = 2000;
+/// How many of the values that lack a key are looked into.
+const MOST_PARENTS: usize = 64;
 
 /// The segment at `position` is to be replaced by `segments`.
 struct Correction {
@@ -27,12 +29,16 @@ pub fn exists(path: &[Segment], samples: &[Value]) -> bool {
     samples.iter().any(|sample| Path::find(path, sample, &mut |_| true))
 }
 
+/// Mends the first key that no sample has: it may stand deeper, be misspelt, or be one step too many.
 fn correct(path: &[Segment], samples: &[Value], looks_in_arrays: bool) -> Option<Correction> {
     let position = (0..path.len()).find(|&position| !exists(&path[..=position], samples))?;
     let Segment::Key(name) = &path[position] else { return None };
     let mut parents = Vec::new();
     for sample in samples {
-        Path::find(&path[..position], sample, &mut |parent| (parents.push(parent.clone()), parents.len() > 64).1);
+        Path::find(&path[..position], sample, &mut |parent| {
+            parents.push(parent.clone());
+            parents.len() > MOST_PARENTS
+        });
     }
     let misspelt = || {
         let keys = Vec::from_iter(

@@ -2,9 +2,9 @@
 
 use super::Hint;
 use super::mistakes::{PRECEDENCE, reads_exist, regroupings};
-use super::trial::{Trial, replaced};
+use super::trial::Trial;
 use crate::program::syntax::{Expression, Form, Operator};
-use crate::program::{Path, Segment};
+use crate::program::{Path, Segment, replaced};
 use crate::stage::Mode;
 use crate::value::{Kind, Value};
 

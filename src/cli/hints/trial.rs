@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::program::syntax::Span;
 use crate::program::{Emit, Flow, Options, Program, Runtime, Stop};
 use crate::stage::{Mode, Runner, Stage};
 use crate::value::{Error, Kind, Value};
@@ -60,8 +59,4 @@ impl Trial<'_> {
             self.run(text, input).is_ok_and(|results| self.run(&self.stage.text, input).ok() != Some(results))
         })
     }
-}
-
-pub fn replaced(text: &str, span: &Span, replacement: &str) -> String {
-    [&text[..span.start], replacement, &text[span.end..]].concat()
 }

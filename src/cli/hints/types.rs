@@ -1,7 +1,8 @@
 //! A value of a type that the program cannot take, as when a field's type varies between messages.
 
 use super::Hint;
-use super::trial::{Trial, replaced};
+use super::trial::Trial;
+use crate::program::replaced;
 use crate::program::syntax::{Expression, Form, Operator, Span, Step};
 use crate::stage::Mode;
 use crate::value::{Arithmetic, Cause, Error, Kind, Value};
@@ -151,6 +152,7 @@ impl Failed<'_> {
             .find_map(|part| self.offer(advice, part))
     }
 
+    /// Offers `numbers`, `strings` or their kin, to pass over values of the wrong type.
     fn selected(&self, error: &Error) -> Option<Hint> {
         // A builtin that takes the type has refused this value, as `tonumber` refuses a word.
         let is_refused = |specimen: Specimen| {

@@ -68,12 +68,14 @@ fn from_entries(input: &Value) -> Result<Value> {
     input.claim(4 * size_of::<Value>())?;
     let mut object = Object::with_capacity(input.count().unwrap_or_default());
     for entry in input.iterate()? {
+        // A short cut for the entries that `with_entries` has just made.
         if let Value::Object(built) = &entry
             && let (Some(key), Some(value)) = (built.get(b"key").filter(|key| key.is_truthy()), built.get(b"value"))
         {
             object.try_insert(key.clone(), value.clone())?;
             continue;
         } else if entry.kind() != Kind::Object {
+            // Only for its error.
             entry.index(&"key".into())?;
         }
         let key = ["key", "Key", "name"].iter().filter_map(|name| entry.get(name)).find(Value::is_truthy);

@@ -27,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
         runtime.host.get().inspect(|host| host.trace(&step[0].as_str().unwrap_or_default(), input));
         Ok(input.clone())
     }),
+    // Notes that a gate has reached the comparison with this number.
     runs("_compared", 1, |runtime, input, number| {
         let (mut compared, number) = (runtime.compared.borrow_mut(), number[0].as_count());
         if !compared.contains(&number) {

@@ -98,7 +98,7 @@ fn rounded(input: &Value, round: fn(f64) -> f64) -> Result<Value> {
 
 fn range(start: &Value, end: &Value, step: &Value) -> Values {
     let (end, step) = (end.clone(), step.clone());
-    // The order that a value has to `end` while it is in range.
+    // How a value that is still in range compares with `end`: less when counting up, greater when counting down.
     let inside = Value::Integer(0).compare(&step);
     let values = std::iter::successors(Some(Ok(start.clone())), move |last: &Result<Value>| {
         Some(Arithmetic::Add.apply(last.as_ref().ok()?.clone(), &step))

@@ -1,4 +1,7 @@
 //! The native builtins: functions from values to values, in tables that both engines call.
+//!
+//! A builtin calls `claim` before it builds something large, so that a lack of memory fails one message and not the
+//! process. `input.claim(bytes)` asks for that many for each element, and the sizes given are generous estimates.
 
 mod collections;
 mod conversion;
@@ -35,7 +38,9 @@ pub enum Function {
     Reads(fn(&Value, &[Value]) -> Result<Value>),
     /// Owns its input, to change it in place.
     Takes(fn(Value, &[Value]) -> Result<Value>),
+    /// Needs the runtime.
     Runs(fn(&Runtime, &Value, &[Value]) -> Result<Value>),
+    /// Gives any number of values.
     Yields(fn(&Rc<Runtime>, &Value, &[Value]) -> Result<Values>),
 }
 

@@ -66,7 +66,8 @@ impl<'a> Search<'a> {
         range.clone().map_or(Value::Null, |range| self.text[range].into())
     }
 
-    /// Before the match that follows `earlier` ones is described. Small ones are claimed many at a time.
+    /// Claims the memory to describe a match that follows `earlier` ones. Its records alone are too small for a claim
+    /// to be checked, so those of many matches are claimed together.
     fn claim_for(&self, earlier: usize, whole: &Range<usize>, groups: &Groups) -> Result<()> {
         const MATCHES_PER_CLAIM: usize = 64;
         let text = whole.len() + groups.iter().flatten().map(Range::len).sum::<usize>();

@@ -25,6 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
 #[derive(Clone, Copy)]
 struct Rank {
     prefix: u128,
+    /// Whether the prefix is all of the key, so that equal prefixes mean equal keys.
     is_exact: bool,
     position: usize,
 }
@@ -43,7 +44,7 @@ fn rank((position, key): (usize, &Value)) -> Rank {
     Rank { prefix, is_exact, position }
 }
 
-/// The elements, their keys if those are something else, and their ranks in order. Equal ones keep theirs.
+/// An array with its ranks in sorted order. The sort is stable. Without `keys`, each element is its own key.
 struct Sorted {
     elements: Vec<Value>,
     keys: Option<Vec<Value>>,
@@ -103,16 +104,16 @@ fn group(input: Value, keys: &Value) -> Result<Value> {
     Sorted::new(input, Some(keys))?.map_runs(in_order)
 }
 
-/// `count_by`, given the keys. Those that their prefix tells apart, which is most, are counted without a sort.
+/// `count_by`, given the keys. Most scalars are tallied in a hash map, so that only the distinct keys are sorted.
 fn count(keys: Value) -> Result<Value> {
     let (mut tallies, mut known) = (Vec::<(Value, usize)>::new(), foldhash::HashMap::default());
     for key in keys.iterate()? {
         budget::step()?;
         let (prefix, is_exact) = key.sort_prefix();
-        let whole =
+        let hash =
             key.as_bytes().filter(|_| !is_exact).map(|text| foldhash::fast::FixedState::default().hash_one(&*text));
         // Keys that merely share a hash are tallied apart, like containers, and the sort below brings equal ones together.
-        match (is_exact || whole.is_some()).then(|| *known.entry((prefix, whole)).or_insert(tallies.len())) {
+        match (is_exact || hash.is_some()).then(|| *known.entry((prefix, hash)).or_insert(tallies.len())) {
             Some(position)
                 if let Some((first, count)) = tallies.get_mut(position)
                     && (is_exact || *first == key) =>

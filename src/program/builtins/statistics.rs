@@ -39,7 +39,7 @@ fn mean(input: &Value) -> Result<Value> {
     }
 }
 
-/// Selects the two neighbours of the rank, which takes linear time where a sort would not.
+/// Interpolates between the two numbers around the rank. Selecting them takes linear time, where a sort would not.
 fn percentile(name: &str, input: &Value, share: f64) -> Result<Value> {
     let mut floats = Vec::new();
     for element in elements(name, input)? {

@@ -49,6 +49,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 const STARTS: &str = "startswith() requires string inputs";
 const ENDS: &str = "endswith() requires string inputs";
+/// jq changes case by way of `explode`, so `ascii_downcase` and `ascii_upcase` fail with these words too.
 const EXPLODE: &str = "explode input must be a string";
 
 type Text<'a> = Cow<'a, [u8]>;

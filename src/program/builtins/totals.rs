@@ -1,11 +1,15 @@
-//! How the rest of a folded program gets at its totals. Their input is the results that `analysis/fold.rs` describes.
+//! How the rest of a folded program gets at its totals: see `analysis/fold.rs`. Only `analysis/split` calls these.
+//!
+//! Their input is an array: the number of the first total in it, and then each total, or the error that it met.
 
 use super::{Builtin, Values, runs, takes, yields};
 use crate::value::{Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     takes("_total", 1, |results, number| total(&results, &number[0])),
+    // Raises the total's error, if it has one, and otherwise hands the input on.
     takes("_checked", 1, |results, number| total(&results, &number[0]).map(|_| results)),
+    // The elements of a total, which is an array or the handle of a store.
     yields("_items", 1, |runtime, results, number| {
         let items = total(results, &number[0])?;
         Ok(match (items.elements(), runtime.stores.get()) {

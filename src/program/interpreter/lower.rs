@@ -21,7 +21,8 @@ pub struct Lowering<'a> {
     pub bindings_per_call: Option<usize>,
 }
 
-/// The last parameter of a routine that takes filters: how many bindings those filters hold on to.
+/// An extra parameter of each routine that takes filters: how many bindings those filters hold on to. See
+/// `Runtime::enter_with_filters` for why that is counted.
 const CHAINED: &str = "$chained";
 
 fn binary<'a>(left: Lowered<'a>, operator: BinaryOp<&'a str>, right: Lowered<'a>) -> Lowered<'a> {
@@ -69,8 +70,8 @@ impl<'a> Lowering<'a> {
         self.text(format!("f{id}"))
     }
 
-    fn position(&self, position: usize) -> Lowered<'a> {
-        Lowered::Num(self.text(position.to_string()))
+    fn number(&self, number: usize) -> Lowered<'a> {
+        Lowered::Num(self.text(number.to_string()))
     }
 
     pub fn routine(&mut self, routine: &Routine) -> Def<&'a str> {
@@ -105,7 +106,7 @@ impl<'a> Lowering<'a> {
         }));
         if arguments.iter().any(|argument| argument.is_closure) {
             lowered.push(self.bindings_per_call.map_or(Lowered::Num("0"), |more| {
-                binary(Lowered::Var(CHAINED), BinaryOp::Math(Math::Add), self.position(more))
+                binary(Lowered::Var(CHAINED), BinaryOp::Math(Math::Add), self.number(more))
             }));
         }
         Lowered::Call(self.function(id), lowered)
@@ -148,7 +149,7 @@ impl<'a> Lowering<'a> {
             Node::Comparison(left, operator, right) => self.operator(left, BinaryOp::Cmp(comparison(*operator)), right),
             Node::Builtin(builtin, operands) => {
                 self.builtins.push(builtin);
-                let position = self.position(self.builtins.len() - 1);
+                let position = self.number(self.builtins.len() - 1);
                 call("_builtin", [position, self.joined(&Vec::from_iter(operands.iter().rev()), comma)])
             }
             Node::Library(name, operands) => {
@@ -195,7 +196,7 @@ impl<'a> Lowering<'a> {
             }
             value => {
                 self.constants.push(value);
-                call("_constant", [self.position(self.constants.len() - 1)])
+                call("_constant", [self.number(self.constants.len() - 1)])
             }
         }
     }

@@ -19,23 +19,23 @@ use crate::value::{Error, Value};
 use lower::Lowering;
 
 /// Tells jaq-core the types of our values and of what natives can reach.
-struct Types;
+struct JaqTypes;
 
-impl DataT for Types {
+impl DataT for JaqTypes {
     type V<'a> = Value;
     type Data<'a> = &'a Compiled;
 }
 
 struct Compiled {
-    filter: Filter<Types>,
-    /// Natives are plain function pointers, so a term names these two by position.
+    filter: Filter<JaqTypes>,
+    /// jaq-core's natives can capture nothing, so a lowered term passes them a position in one of these two lists.
     builtins: Vec<&'static Builtin>,
     constants: Vec<Value>,
     runtime: Rc<Runtime>,
 }
 
-impl<'a> HasLut<'a, Types> for &'a Compiled {
-    fn lut(&self) -> &'a Lut<Types> {
+impl<'a> HasLut<'a, JaqTypes> for &'a Compiled {
+    fn lut(&self) -> &'a Lut<JaqTypes> {
         &self.filter.lut
     }
 }
@@ -73,7 +73,7 @@ pub fn compile(
         Compiled { filter, builtins: lowering.builtins, constants: lowering.constants, runtime: runtime.clone() };
     Box::new(move |input, emit| {
         let globals = Vars::new(variables.iter().map(|(_, slot)| slot.borrow().clone()));
-        let mut results = compiled.filter.id.run((Ctx::<Types>::new(&compiled, globals), input.clone()));
+        let mut results = compiled.filter.id.run((Ctx::<JaqTypes>::new(&compiled, globals), input.clone()));
         results.try_for_each(|result| emit(result.map_err(unwrap_error)?))
     })
 }

@@ -7,17 +7,17 @@ use jaq_core::box_iter::{box_once, then};
 use jaq_core::native::Fun;
 use jaq_core::{Bind, Cv, Exn, Native, RunPtr, ValX, ValXs};
 
-use super::{Types, error_in};
+use super::{JaqTypes, error_in};
 use crate::program::builtins::Function;
 use crate::value::{Array, Error, Object, Result, Value, path};
 
-type Call<'a> = Cv<'a, Types>;
+type Call<'a> = Cv<'a, JaqTypes>;
 type Results<'a> = ValXs<'a, Value>;
 
-pub fn all() -> impl Iterator<Item = Fun<Types>> {
+pub fn all() -> impl Iterator<Item = Fun<JaqTypes>> {
     const VALUE: Bind = Bind::Var(());
     const FILTER: Bind = Bind::Fun(());
-    let natives: [(&str, &[Bind], RunPtr<Types>); 13] = [
+    let natives: [(&str, &[Bind], RunPtr<JaqTypes>); 13] = [
         ("_empty", &[], |_| Box::new(std::iter::empty())),
         ("_enter", &[], enter),
         ("_enter_with_filters", &[VALUE], enter_with_filters),
@@ -32,7 +32,7 @@ pub fn all() -> impl Iterator<Item = Fun<Types>> {
         ("_update", &[FILTER, FILTER], update),
         ("_foreach", &[VALUE, FILTER, FILTER, FILTER], foreach),
     ];
-    natives.into_iter().map(|(name, parameters, run)| (name, parameters.into(), Native::<Types>::new(run)))
+    natives.into_iter().map(|(name, parameters, run)| (name, parameters.into(), Native::<JaqTypes>::new(run)))
 }
 
 fn once<'a>(result: Result<Value>) -> Results<'a> {

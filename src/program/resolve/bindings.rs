@@ -9,18 +9,6 @@ use crate::value::descend;
 /// Resolves what stands inside a binding or after a definition, given the names that it adds.
 pub(super) type Body<'a, 'b> = &'b mut dyn FnMut(&mut Resolver<'a>, &Scope<'a>) -> Term;
 
-fn variable_names(binding: &Binding) -> Vec<&str> {
-    let mut names = Vec::new();
-    for pattern in &binding.patterns {
-        pattern.visit(&mut |pattern| {
-            if let Pattern::Variable(name) = pattern {
-                names.push(name.as_str());
-            }
-        });
-    }
-    names
-}
-
 impl<'a> Resolver<'a> {
     pub(super) fn bind(&mut self, binding: &'a Binding, scope: &Scope<'a>, body: Body<'a, '_>) -> Term {
         let source = self.term(&binding.source, scope);
@@ -32,9 +20,11 @@ impl<'a> Resolver<'a> {
         if let [only] = &binding.patterns[..] {
             return self.destructure(vec![(value, only)], Vec::new(), scope, body);
         }
-        let nulls = variable_names(binding)
+        let nulls = binding
+            .variables()
             .iter()
             .fold(scope.clone(), |scope, name| scope.with_variable(name, Constant::Null.into()));
+        // A handler is given the error, so the next attempt gets its input back from a variable.
         let input = self.new_id();
         let attempts = Vec::from_iter(
             binding
@@ -88,7 +78,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// `extract` is present for `foreach`, though the program may leave it out.
+    /// `extract` is `None` for `reduce`. For `foreach` it holds the third argument, which the program may leave out.
     pub(super) fn fold(
         &mut self,
         binding: &'a Binding,
@@ -103,7 +93,7 @@ impl<'a> Resolver<'a> {
             (self.term(&binding.source, scope), scope.with_variable(name, item))
         } else {
             // Each item of the fold is an array of the pattern's variables.
-            let names = variable_names(binding);
+            let names = binding.variables();
             let source = self.bind(binding, scope, &mut |resolver, scope| {
                 let values = names.iter().map(|name| resolver.variable(name, &binding.source.span, scope)).collect();
                 Node::Array(Box::new(Node::Comma(values).into())).into()

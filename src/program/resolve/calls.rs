@@ -3,21 +3,21 @@
 use super::Resolver;
 use super::bindings::Body;
 use super::scope::{Meaning, Namespace, Origin, Scope, Signature};
-use crate::program::modules::{Contents, Loaded};
-use crate::program::syntax::{Definition, Expression, Form, Operator, Problem, Source, Span};
+use crate::program::modules::{Contents, Imported};
+use crate::program::syntax::{Definition, Expression, Operator, Problem, Source, Span};
 use crate::program::term::{Argument, Constant, Count, Node, Parameter, Routine, Site, Term};
 use crate::program::{Dialect, builtins, prelude};
 
 impl<'a> Resolver<'a> {
-    pub(super) fn program(&mut self, source: &'a Source, imports: &'a [Loaded]) -> Term {
+    pub(super) fn program(&mut self, source: &'a Source, imports: &'a [Imported]) -> Term {
         let mut routines = Vec::new();
         let scope = self.import(imports, Scope::default(), &mut routines);
         with_routines(routines, self.steps(&source.body, &scope))
     }
 
     /// Adds to `scope` what `imports` bring, each function under the name that the importer uses.
-    fn import(&mut self, imports: &'a [Loaded], mut scope: Scope<'a>, routines: &mut Vec<Routine>) -> Scope<'a> {
-        for Loaded { alias, contents, .. } in imports {
+    fn import(&mut self, imports: &'a [Imported], mut scope: Scope<'a>, routines: &mut Vec<Routine>) -> Scope<'a> {
+        for Imported { alias, contents, .. } in imports {
             let qualified = |name: &str| alias.as_ref().map_or(name.into(), |alias| format!("{alias}::{name}"));
             let module = match contents {
                 Contents::Module(module) => module,
@@ -66,7 +66,8 @@ impl<'a> Resolver<'a> {
         (Namespace::Function { arity: parameters.len() }, meaning)
     }
 
-    /// Unless it `takes_filters`, those are already in `scope`.
+    /// Resolves a function that is not inlined. Without `takes_filters` it is a copy of a [`Meaning::Template`]: its
+    /// filter arguments are in `scope` already, and only its `$` parameters are passed at run time.
     fn routine(&mut self, definition: &'a Definition, scope: &Scope<'a>, takes_filters: bool) -> (Routine, Signature) {
         let Definition { name, parameters: names, body } = definition;
         let id = self.new_id();
@@ -145,14 +146,15 @@ impl<'a> Resolver<'a> {
             return self.inline(definition, Scope::of_library(None).called_at(site), arguments, scope);
         }
         let terms = self.terms(arguments, scope);
-        let private = self.options.dialect.filter(|_| self.dialect_in(scope).is_none()).map(|dialect| dialect.builtins);
+        let of_dialect =
+            self.options.dialect.filter(|_| self.dialect_in(scope).is_none()).map(|dialect| dialect.builtins);
         let builtin = builtins::find(name, arity).filter(|builtin| builtin.is_public() || scope.is_prelude());
-        // A script may count on the error, as in `fromdate? // .`.
+        // Ours takes more spellings than jq's, and a jq script may count on the error, as in `fromdate? // .`.
         let builtin = match name {
             "fromdateiso8601" if self.options.is_jq_script => builtins::find("_fromdate_as_jq", arity),
             _ => builtin,
         };
-        if let Some(builtin) = builtin.or_else(|| private?.iter().find(|builtin| builtin.name == name)) {
+        if let Some(builtin) = builtin.or_else(|| of_dialect?.iter().find(|builtin| builtin.name == name)) {
             return self
                 .with_operands_reversed(terms, |operands| Term::from(Node::Builtin(builtin, operands)).at(site));
         }
@@ -268,9 +270,8 @@ fn hands_on_its_filters(Definition { name, parameters, body }: &Definition) -> b
         !is_filter(parameter) || argument.arguments_of(parameter).is_some_and(<[_]>::is_empty)
     };
     // A name that is declared twice might mean something else where it is handed on.
-    for part in body.descendants() {
-        let Form::Define { definitions, .. } = &part.form else { continue };
-        names.extend(definitions.iter().flat_map(|inner| inner.parameters.iter().chain([&inner.name])));
+    for inner in body.descendants().flat_map(Expression::definitions) {
+        names.extend(inner.parameters.iter().chain([&inner.name]));
     }
     let is_unique = |own: &String| names.iter().filter(|other| other.trim_start_matches('$') == own).count() == 1;
     parameters.iter().any(is_filter)

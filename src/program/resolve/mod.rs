@@ -9,7 +9,7 @@ mod unknown;
 use scope::{Meaning, Namespace, Scope};
 
 use super::Options;
-use super::modules::Loaded;
+use super::modules::Imported;
 use super::syntax::{Expression, Form, Operator, Problem, Source, Span, Step};
 use super::term::{Constant, Count, Id, Node, Site, Term};
 use crate::value::fault::line_and_column;
@@ -20,7 +20,7 @@ const INLINING_BUDGET: usize = 20_000;
 /// A program that has more terms than this even so is refused.
 const MAX_TERMS: usize = 1_000_000;
 
-pub fn resolve(text: &str, source: &Source, imports: &[Loaded], options: &Options) -> Result<Term, Vec<Problem>> {
+pub fn resolve(text: &str, source: &Source, imports: &[Imported], options: &Options) -> Result<Term, Vec<Problem>> {
     for (inlines, budget) in [(true, INLINING_BUDGET), (false, MAX_TERMS)] {
         let mut resolver =
             Resolver { text, options, inlines, budget, ids: 0, tracks_calls: false, problems: Vec::new() };

@@ -1,4 +1,5 @@
-//! Path expressions. A term is rewritten to carry tracked values, so neither engine has a second mode.
+//! Path expressions. A *tracked* value carries the path that led to it. A term is rewritten to work on such values,
+//! so that neither engine needs a second mode for paths.
 //!
 //! Indexing, iteration and control flow pass a tracked value along as they would any other. Everything
 //! else is given the plain value. The rewritten term still works on plain input.
@@ -13,7 +14,8 @@ fn untracked(term: &mut Term) {
     }
 }
 
-/// Whether a string or a number that comes out of `term` unchanged is, to jq, the one that went in.
+/// Whether jq's `term` can return the very value that it was given. jq accepts such a result as a path, as in
+/// `path(.a | tostring)` on a string, and refuses one that is merely equal.
 fn hands_on(term: &Term) -> bool {
     const BUILTINS: [&str; 14] = [
         "tostring", "@text", "tonumber", "abs", "ltrimstr", "rtrimstr", "trim", "ltrim", "rtrim", "debug", "stderr",

@@ -6,9 +6,11 @@ use super::Span;
 pub enum Token<'a> {
     /// An identifier or a keyword, perhaps with a module: `a::b`.
     Name(&'a str),
-    /// These three are without their first character.
+    /// `.name`, without the dot.
     Field(&'a str),
+    /// `$name`, without the `$`.
     Variable(&'a str),
+    /// `@name`, without the `@`.
     Format(&'a str),
     Number(&'a str),
     /// An operator, a bracket, the quote that opens a string, or any character that jq has no use for.

@@ -178,9 +178,21 @@ pub struct Definition {
     pub body: Expression,
 }
 
+impl Definition {
+    pub fn is_named(&self, name: &str, arity: usize) -> bool {
+        self.parameters.len() == arity && self.name == name
+    }
+}
+
 impl Pattern {
+    /// The parts of `[$a, $b]`, which opens at `bracket`.
+    pub fn indexed(elements: Vec<Pattern>, bracket: &Span) -> Vec<(Expression, Pattern)> {
+        let index = |position: usize| Expression { span: bracket.clone(), form: Form::Number(position.to_string()) };
+        (0..).map(index).zip(elements).collect()
+    }
+
     /// Calls `visit` on this pattern and on every pattern inside it.
-    pub fn visit<'a>(&'a self, visit: &mut dyn FnMut(&'a Pattern)) {
+    fn visit<'a>(&'a self, visit: &mut dyn FnMut(&'a Pattern)) {
         visit(self);
         if let Pattern::Parts(parts) = self {
             parts.iter().for_each(|(_, pattern)| pattern.visit(visit));
@@ -189,6 +201,19 @@ impl Pattern {
 }
 
 impl Binding {
+    /// The names that its patterns bind, without `$`.
+    pub fn variables(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for pattern in &self.patterns {
+            pattern.visit(&mut |pattern| {
+                if let Pattern::Variable(name) = pattern {
+                    names.push(name.as_str());
+                }
+            });
+        }
+        names
+    }
+
     /// The expressions that the patterns use as keys.
     pub fn keys(&self) -> Vec<&Expression> {
         let mut keys = Vec::new();
@@ -251,6 +276,14 @@ impl Expression {
         })
     }
 
+    /// The definitions that this starts with.
+    pub fn definitions(&self) -> &[Definition] {
+        match &self.form {
+            Form::Define { definitions, .. } => definitions,
+            _ => &[],
+        }
+    }
+
     /// The arguments, if this is a call of `name`.
     pub fn arguments_of(&self, name: &str) -> Option<&[Expression]> {
         match &self.form {
@@ -263,15 +296,13 @@ impl Expression {
         self.descendants().any(|inner| inner.arguments_of(name).is_some_and(|arguments| arguments.len() == arity))
     }
 
-    /// The calls of builtins: those of which no definition or parameter anywhere has the name and arity.
+    /// The name, arity and span of each call of a builtin. Scopes are ignored: a call is taken for the program's own
+    /// if any definition or parameter has its name and arity.
     pub fn builtin_calls(&self) -> Vec<(&str, usize, &Span)> {
         let mut defined = Vec::new();
-        for part in self.descendants() {
-            let Form::Define { definitions, .. } = &part.form else { continue };
-            for Definition { name, parameters, .. } in definitions {
-                defined.push((name.as_str(), parameters.len()));
-                defined.extend(parameters.iter().map(|parameter| (parameter.trim_start_matches('$'), 0)));
-            }
+        for Definition { name, parameters, .. } in self.descendants().flat_map(Expression::definitions) {
+            defined.push((name.as_str(), parameters.len()));
+            defined.extend(parameters.iter().map(|parameter| (parameter.trim_start_matches('$'), 0)));
         }
         let calls = self.descendants().filter_map(|part| match &part.form {
             Form::Call { name, arguments } => Some((name.as_str(), arguments.len(), &part.span)),

@@ -59,6 +59,7 @@ impl<'a> Parser<'a> {
         Parser::with_holes(text, Parser::query)
     }
 
+    /// For another grammar, which reads what stands inside `\(...)` with `hole`.
     pub fn with_holes(text: &'a str, hole: fn(&mut Parser<'a>) -> Parsed) -> Parser<'a> {
         let (token, span) = token_at(text, 0);
         Parser { text, token, span, end: 0, nesting: 0, precedence: precedence_in_jq, hole }
@@ -100,6 +101,7 @@ impl<'a> Parser<'a> {
         Problem { help: super::foreign::advice(before, rest).or(unclosed).map(String::from), ..problem }
     }
 
+    /// An expression that spans from `start` to the last token taken.
     pub fn finish(&self, start: usize, form: Form) -> Expression {
         Expression { span: start..self.end.max(start), form }
     }
@@ -116,6 +118,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Runs `parse` one level deeper, on more stack if that is needed.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.nesting;
         self.deepen()?;
@@ -184,6 +187,7 @@ impl<'a> Parser<'a> {
         Ok(Some(metadata))
     }
 
+    /// A whole expression, with its `|` and `,`.
     pub fn query(&mut self) -> Parsed {
         self.nested(|parser| parser.chain("|", |parser| parser.chain(",", Parser::scoped, Form::Comma), Form::Pipe))
     }
@@ -256,8 +260,7 @@ impl<'a> Parser<'a> {
         let parts = if self.takes("[") {
             let elements = self.nested(|parser| parser.separated(",", Parser::pattern))?;
             self.expect("]")?;
-            let index = |index: usize| Expression { span: span.clone(), form: Form::Number(index.to_string()) };
-            elements.into_iter().enumerate().map(|(position, pattern)| (index(position), pattern)).collect()
+            Pattern::indexed(elements, &span)
         } else if self.takes("{") {
             let members = self.nested(|parser| parser.separated(",", Parser::member_pattern))?;
             self.expect("}")?;

@@ -72,7 +72,7 @@ impl Parser<'_> {
     fn primary(&mut self) -> Parsed {
         let (token, start) = (self.token, self.span.start);
         match token {
-            // The field is read as a suffix of an identity that takes no room.
+            // The field is read as a suffix of an implied `.`, whose span is empty.
             Token::Field(_) => return Ok(Expression { span: start..start, form: Form::Identity }),
             Token::Symbol("\"") => return self.string(None),
             Token::Symbol("." | ".." | "(" | "[" | "{") | Token::Number(_) | Token::Variable(_) | Token::Format(_) => {}

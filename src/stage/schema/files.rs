@@ -18,11 +18,11 @@ const EXTENSIONS: [&str; 5] = ["", ".json", ".schema.json", ".yaml", ".yml"];
 pub struct LocalFiles {
     load: Load,
     /// In the order of loading.
-    loaded: Arc<Mutex<Vec<Loaded>>>,
+    loaded: Arc<Mutex<Vec<SchemaFile>>>,
 }
 
 #[derive(Clone)]
-struct Loaded {
+struct SchemaFile {
     path: PathBuf,
     /// What its references are relative to: its `$id` if that is a full address, and else where it was asked for.
     address: String,
@@ -38,7 +38,8 @@ fn declared_address(schema: &serde_json::Value) -> Option<&str> {
 }
 
 impl LocalFiles {
-    /// With the first schema and its address, which mirrors its whole path so that `../` leads where it does on disk.
+    /// Also returns the schema in `file`, and its `file://` address. That has the whole path, so that `../` in a
+    /// reference leads where it does on disk.
     pub fn open(file: &Path, load: Load) -> Result<(LocalFiles, serde_json::Value, String), String> {
         let (files, schema) = (LocalFiles { load, loaded: Arc::default() }, load(file)?);
         let folder = std::path::absolute(file).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
@@ -52,11 +53,11 @@ impl LocalFiles {
 
     fn record(&self, path: &Path, address: &str, schema: &serde_json::Value) {
         let addresses = [address].into_iter().chain(declared_address(schema));
-        let loaded = addresses.map(|address| Loaded { path: path.into(), address: address.into() });
+        let loaded = addresses.map(|address| SchemaFile { path: path.into(), address: address.into() });
         self.loaded.lock().unwrap_or_else(PoisonError::into_inner).extend(loaded);
     }
 
-    fn loaded(&self) -> Vec<Loaded> {
+    fn loaded(&self) -> Vec<SchemaFile> {
         self.loaded.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -67,13 +68,14 @@ impl LocalFiles {
     }
 }
 
-impl Loaded {
-    /// The file that lies to this one as `address` does to its address, and how many folders up the way leads.
+impl SchemaFile {
+    /// Where `address` would be on disk, if files were laid out around this one as addresses are around its own. With
+    /// it comes the number of `../` steps on the way.
     fn neighbour(&self, address: &str) -> Option<(usize, PathBuf)> {
         let (own, other) = (Vec::from_iter(self.address.split('/')), Vec::from_iter(address.split('/')));
         let (own_folder, other_folder) = (own.split_last()?.1, other.split_last()?.1);
         let shared = own_folder.iter().zip(other_folder).take_while(|(own, other)| own == other).count();
-        // The scheme, the nothing between its two slashes, and the host.
+        // The two must share their scheme and host, which are the first three parts of `https://host/`.
         let steps_up = (shared >= 3).then_some(own_folder.len() - shared)?;
         let rest = other[shared..].join("/");
         let rest = percent_decode_str(&rest).decode_utf8().ok()?;
@@ -98,7 +100,7 @@ impl Retrieve for LocalFiles {
                 continue;
             };
             let schema = (self.load)(&path)?;
-            // Far from the schema's own folder, a file that says it is something else is a coincidence.
+            // Outside the schema's own folder, a file with the right name but another `$id` is not the one meant.
             if !(is_remote && *steps_up > 0 && declared_address(&schema).is_some_and(|declared| declared != address)) {
                 self.record(&path, address, &schema);
                 return Ok(schema);

@@ -9,9 +9,10 @@ use super::numbers;
 use crate::value::view::{Children, View};
 use crate::value::{Kind, Number, Value, budget};
 
-pub struct Ours;
+/// Tells the validator that its instances are [`View`]s.
+pub struct ViewJson;
 
-impl Json for Ours {
+impl Json for ViewJson {
     type Node<'a> = View<'a>;
     type PreparedKey = Box<[u8]>;
     type StringBuffer = ();
@@ -27,7 +28,7 @@ impl Json for Ours {
     }
 }
 
-impl<'a> Node<'a, Ours> for View<'a> {
+impl<'a> Node<'a, ViewJson> for View<'a> {
     type Object = Container<'a>;
     type Array = Container<'a>;
     type Number = Numeral<'a>;
@@ -72,7 +73,7 @@ impl<'a> Node<'a, Ours> for View<'a> {
         match self.kind() {
             Kind::Null => JsonType::Null,
             Kind::Bool => JsonType::Boolean,
-            // It will be written as null.
+            // NaN will be written as null.
             Kind::Number if self.is_nan() => JsonType::Null,
             Kind::Number => JsonType::Number,
             Kind::String => JsonType::String,
@@ -104,7 +105,8 @@ impl<'a> Node<'a, Ours> for View<'a> {
         }
     }
 
-    /// Only errors hold this, and their texts never quote it, so what is inside a container is left out.
+    /// The validator calls this only to put the value in an error. We never show it, so a container's contents are left
+    /// out.
     fn to_value(&self) -> Cow<'a, serde_json::Value> {
         Cow::Owned(match self.kind() {
             Kind::Array => vec![(); self.count()].into(),
@@ -122,7 +124,7 @@ impl<'a> Node<'a, Ours> for View<'a> {
 
 pub struct Container<'a> {
     view: View<'a>,
-    /// Finding these means looking for repeated keys, which a look-up by key is spared.
+    /// With their number. They are found only on demand, since that takes a search for repeated keys.
     children: std::cell::OnceCell<(Children<'a>, usize)>,
 }
 
@@ -139,9 +141,9 @@ impl<'a> Container<'a> {
     }
 }
 
-pub struct Members<'a>(Children<'a>);
+pub struct MemberViews<'a>(Children<'a>);
 
-impl<'a> Iterator for Members<'a> {
+impl<'a> Iterator for MemberViews<'a> {
     type Item = (Cow<'a, str>, View<'a>);
 
     #[inline(always)]
@@ -150,9 +152,9 @@ impl<'a> Iterator for Members<'a> {
     }
 }
 
-pub struct Elements<'a>(Children<'a>);
+pub struct ElementViews<'a>(Children<'a>);
 
-impl<'a> Iterator for Elements<'a> {
+impl<'a> Iterator for ElementViews<'a> {
     type Item = View<'a>;
 
     #[inline(always)]
@@ -161,10 +163,10 @@ impl<'a> Iterator for Elements<'a> {
     }
 }
 
-impl<'a> json::Object<'a, Ours> for Container<'a> {
+impl<'a> json::Object<'a, ViewJson> for Container<'a> {
     type Node = View<'a>;
     type MemberName = Cow<'a, str>;
-    type MembersIter = Members<'a>;
+    type MembersIter = MemberViews<'a>;
 
     #[inline]
     fn len(&self) -> usize {
@@ -177,14 +179,14 @@ impl<'a> json::Object<'a, Ours> for Container<'a> {
     }
 
     #[inline]
-    fn members(&self) -> Members<'a> {
-        Members(self.children().0.clone())
+    fn members(&self) -> MemberViews<'a> {
+        MemberViews(self.children().0.clone())
     }
 }
 
-impl<'a> json::Array<'a, Ours> for Container<'a> {
+impl<'a> json::Array<'a, ViewJson> for Container<'a> {
     type Node = View<'a>;
-    type ElementsIter = Elements<'a>;
+    type ElementsIter = ElementViews<'a>;
 
     #[inline]
     fn len(&self) -> usize {
@@ -192,8 +194,8 @@ impl<'a> json::Array<'a, Ours> for Container<'a> {
     }
 
     #[inline]
-    fn elements(&self) -> Elements<'a> {
-        Elements(self.children().0.clone())
+    fn elements(&self) -> ElementViews<'a> {
+        ElementViews(self.children().0.clone())
     }
 
     fn is_unique(&self) -> bool {

@@ -6,7 +6,7 @@
 use jsonschema::{Keyword, ValidationError};
 use serde_json::Map;
 
-use super::instance::Ours;
+use super::instance::ViewJson;
 use super::numbers::{from_serde, is_multiple};
 use crate::value::view::View;
 use crate::value::{Comparison, Kind, Number, Result, Value, print};
@@ -22,6 +22,7 @@ pub fn to_serde(value: &Value, depth: usize) -> Result<serde_json::Value> {
     convert(value, depth, true)
 }
 
+/// `has_keywords` is false for an object whose keys are the user's names: see [`MAPS`].
 fn convert(value: &Value, depth: usize, has_keywords: bool) -> Result<serde_json::Value> {
     print::check_depth(depth.saturating_sub(1))?;
     Ok(match (value.kind(), value.as_number()) {
@@ -72,7 +73,7 @@ enum Rule {
 
 struct Exact {
     rule: Rule,
-    /// Values stay on their thread, so the operand is kept as its JSON and its nearest double.
+    /// The operand, as JSON and as the nearest double. A `Value` could not be shared between threads.
     text: String,
     float: f64,
     complaint: String,
@@ -82,7 +83,7 @@ struct Exact {
 pub fn keyword(
     name: &str,
     schema: &Map<String, serde_json::Value>,
-) -> Result<Box<dyn for<'a> Keyword<'a, Ours>>, ValidationError<'static>> {
+) -> Result<Box<dyn for<'a> Keyword<'a, ViewJson>>, ValidationError<'static>> {
     let operand = &schema[name];
     let exact = schema.get(&format!("{EXACT}{}", name.trim_start_matches(EXACT))).and_then(|text| text.as_str());
     let text = exact
@@ -118,7 +119,7 @@ impl Exact {
     }
 }
 
-impl<'a> Keyword<'a, Ours> for Exact {
+impl<'a> Keyword<'a, ViewJson> for Exact {
     fn validate(&self, instance: View<'a>) -> Result<(), ValidationError<'a>> {
         match self.is_valid(instance) {
             true => Ok(()),

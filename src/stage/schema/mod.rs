@@ -4,7 +4,7 @@ mod files;
 mod instance;
 mod keywords;
 mod numbers;
-mod shape;
+mod quick_check;
 
 use std::path::{Path, PathBuf};
 
@@ -12,18 +12,22 @@ use super::Validator;
 use crate::value::view::View;
 use crate::value::{Error, Kind, Result, Value, budget, path};
 use files::{Load, LocalFiles};
-use instance::Ours;
+use instance::ViewJson;
 pub use keywords::to_serde;
-use shape::Shape;
+use quick_check::QuickCheck;
 
 pub struct JsonSchema {
-    validator: jsonschema::Validator<Ours>,
-    shape: Option<Box<Shape>>,
+    validator: jsonschema::Validator<ViewJson>,
+    quick_check: Option<Box<QuickCheck>>,
     files: Vec<PathBuf>,
 }
 
-fn build(schema: &serde_json::Value, address: &str, files: &LocalFiles) -> Result<jsonschema::Validator<Ours>, String> {
-    let mut options = jsonschema::options_for::<Ours>()
+fn build(
+    schema: &serde_json::Value,
+    address: &str,
+    files: &LocalFiles,
+) -> Result<jsonschema::Validator<ViewJson>, String> {
+    let mut options = jsonschema::options_for::<ViewJson>()
         .with_base_uri(address)
         .with_retriever(files.clone())
         .should_validate_formats(true);
@@ -53,7 +57,11 @@ impl JsonSchema {
             part.extend(schema.get("$schema").map(|draft| ("$schema".into(), draft.clone())));
             build(&part.into(), &address, &files).ok()
         };
-        Ok(JsonSchema { validator, shape: Shape::of(&schema, part, &delegate).map(Box::new), files: files.paths() })
+        Ok(JsonSchema {
+            validator,
+            quick_check: QuickCheck::of(&schema, part, &delegate).map(Box::new),
+            files: files.paths(),
+        })
     }
 
     #[cold]
@@ -84,11 +92,11 @@ impl Validator for JsonSchema {
     }
 
     fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
-        // A recursive schema follows a value as deep and as long as it goes.
+        // The validator cannot return our errors, so a timeout in a long check unwinds out of it.
         budget::interruptible(|| {
             let view = View::of(result);
             let fits =
-                self.shape.as_ref().is_some_and(|shape| shape.surely_fits(view)) || self.validator.is_valid(view);
+                self.quick_check.as_ref().is_some_and(|check| check.surely_fits(view)) || self.validator.is_valid(view);
             if fits { Ok(()) } else { self.explain(result, position) }
         })?
     }

@@ -15,7 +15,8 @@ pub fn is_multiple(number: &Value, divisor: &Value) -> bool {
         return number.checked_rem(divisor) == Some(0);
     }
     let [(digits, power), (divisor, divisor_power)] = [number, divisor].map(Value::significant_digits);
-    // Without a zero at their end, the digits are no multiple of ten.
+    // Each number is `digits * 10^power`, with no zero at the end of its digits. So if the divisor has the greater
+    // power, only zero is a multiple of it.
     let (Ok(shift), Some(divisor)) = (u128::try_from(power - divisor_power), BigUint::parse_bytes(&divisor, 10)) else {
         return digits.is_empty();
     };

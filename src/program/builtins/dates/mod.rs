@@ -36,7 +36,7 @@ fn whole(seconds: f64) -> i64 {
     if seconds.is_nan() { i64::MAX } else { seconds as i64 }
 }
 
-/// The most that `fraction` can add to `whole` without rounding up to the next second.
+/// `whole + fraction`, kept below the next second even where the sum would round up to it.
 fn with_fraction(whole: i64, fraction: f64) -> Value {
     Value::Float((whole as f64 + fraction).min((whole as f64 + 1.0).next_down()))
 }
@@ -53,6 +53,7 @@ fn break_down(input: &Value, complaint: &'static str, zone: Option<Zone>) -> Res
     Ok(fields(time, with_fraction(time.second, seconds - seconds.floor())).collect())
 }
 
+/// The time in a broken-down array. `function` and `arity` are for jq's error.
 fn assemble(array: &Value, function: &str, arity: &str) -> Result<Time> {
     let unfit = || Error::new(format!("{function}{arity} requires parsed datetime inputs"));
     let mut fields = [1900, 0, 0, 0, 0, 0, 0, 0];
@@ -77,7 +78,7 @@ fn format(function: &str, input: &Value, layout: Option<&[u8]>, zone: Option<Zon
         (None, None) => assemble(input, function, "/1")?.seconds(),
     };
     let local = zone.map(|zone| zone.offset_at(seconds));
-    // That is the name that C gives UTC.
+    // C calls UTC "GMT".
     let (offset, zone_name) = local.as_ref().map_or((0, "GMT"), |(offset, name)| (*offset, name));
     let time = seconds.checked_add(offset).and_then(Time::at).ok_or_else(out_of_range)?;
     let layout = layout.ok_or_else(|| Error::new(format!("{function}/1 requires a string format")))?;

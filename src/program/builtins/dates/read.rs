@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::calendar::{MONTHS, Time, WEEKDAYS, expansion};
 
-/// What the text has said so far.
+/// The text that is left, and the fields that have been read.
 #[derive(Default)]
-struct Reading<'a> {
+struct TimeParser<'a> {
     rest: &'a [u8],
     /// The year and the time of day. The rest is settled at the end.
     time: Time,
@@ -36,12 +36,12 @@ pub fn read<'a>(
 ) -> Option<(Time, &'a [u8])> {
     // jq leaves these two out of range when the text holds neither them nor a date.
     let time = Time { year: 1900, weekday: 8, day_of_year: 367, ..Time::default() };
-    let mut reading = Reading { rest: text, time, ..Reading::default() };
-    reading.layout(layout, local_time)?;
-    Some((reading.settle(), reading.rest))
+    let mut parser = TimeParser { rest: text, time, ..TimeParser::default() };
+    parser.layout(layout, local_time)?;
+    Some((parser.settle(), parser.rest))
 }
 
-impl Reading<'_> {
+impl TimeParser<'_> {
     fn layout(&mut self, layout: &[u8], local_time: &mut dyn FnMut(i64) -> Option<Time>) -> Option<()> {
         let mut layout = layout.iter().copied();
         while let Some(wanted) = layout.next() {
@@ -82,7 +82,7 @@ impl Reading<'_> {
             b'S' => self.time.second = self.number(0..=61)?,
             b's' => {
                 let seconds = str::from_utf8(self.take_while(usize::MAX, u8::is_ascii_digit)).ok()?.parse().ok()?;
-                *self = Reading { rest: self.rest, time: local_time(seconds)?, ..Reading::default() };
+                *self = TimeParser { rest: self.rest, time: local_time(seconds)?, ..TimeParser::default() };
             }
             b'n' | b't' => drop(self.take_while(usize::MAX, is_space)),
             b'%' => self.rest = self.rest.strip_prefix(b"%")?,

@@ -9,8 +9,9 @@ pub struct Moment<'a> {
     pub zone_name: &'a str,
 }
 
+/// What one letter after `%` stands for.
 #[derive(Clone, Copy)]
-enum Field<'a> {
+enum Directive<'a> {
     /// With its usual width and padding.
     Number(i64, usize, u8),
     Text(&'a str),
@@ -29,7 +30,7 @@ pub fn write(moment: &Moment, layout: &[u8], most: usize, text: &mut Vec<u8>) {
         }
         // The commonest case by far.
         if let [letter @ (b'm' | b'd' | b'H' | b'M' | b'S'), later @ ..] = after
-            && let Some(Field::Number(number, ..)) = field(moment, *letter)
+            && let Some(Directive::Number(number, ..)) = directive(moment, *letter)
         {
             text.extend_from_slice(&[b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]);
             rest = later;
@@ -48,23 +49,23 @@ pub fn write(moment: &Moment, layout: &[u8], most: usize, text: &mut Vec<u8>) {
         let (written, later) = rest.split_at(rest.len() - after.len() + length);
         rest = later;
         let (start, padding) = (text.len(), flags.iter().rfind(|flag| b"_-0".contains(flag)).copied());
-        let field = letter.and_then(|letter| field(moment, letter));
-        match field {
-            Some(Field::Number(number, usual, filler)) => {
+        let directive = letter.and_then(|letter| directive(moment, letter));
+        match directive {
+            Some(Directive::Number(number, usual, filler)) => {
                 write_number(number, usual, width, padding.unwrap_or(filler), text)
             }
-            Some(Field::Offset) => {
+            Some(Directive::Offset) => {
                 text.push(if moment.offset < 0 { b'-' } else { b'+' });
                 pad(text, start, width, padding);
                 let minutes = moment.offset.abs() / 60;
                 write_number(minutes / 60 * 100 + minutes % 60, 4, width, padding.unwrap_or(b'0'), text);
             }
-            Some(Field::Text(name)) => text.extend_from_slice(name.as_bytes()),
-            Some(Field::Layout(layout)) => write(moment, layout.as_bytes(), most, text),
+            Some(Directive::Text(name)) => text.extend_from_slice(name.as_bytes()),
+            Some(Directive::Layout(layout)) => write(moment, layout.as_bytes(), most, text),
             None => text.extend_from_slice(written),
         }
         pad(text, start, width, padding);
-        match letter.filter(|_| field.is_some()) {
+        match letter.filter(|_| directive.is_some()) {
             _ if flags.is_empty() => {}
             Some(b'P') => {}
             Some(b'p' | b'Z') if flags.contains(&b'#') => text[start..].make_ascii_lowercase(),
@@ -75,42 +76,42 @@ pub fn write(moment: &Moment, layout: &[u8], most: usize, text: &mut Vec<u8>) {
     }
 }
 
-fn field<'a>(Moment { time, offset, zone_name }: &Moment<'a>, letter: u8) -> Option<Field<'a>> {
-    let (two_digits, hour_of_twelve) = (|number| Field::Number(number, 2, b'0'), (time.hour + 11) % 12 + 1);
+fn directive<'a>(Moment { time, offset, zone_name }: &Moment<'a>, letter: u8) -> Option<Directive<'a>> {
+    let (two_digits, hour_of_twelve) = (|number| Directive::Number(number, 2, b'0'), (time.hour + 11) % 12 + 1);
     Some(match letter {
-        b'Y' => Field::Number(time.year, 1, b'0'),
-        b'C' => Field::Number(time.year.div_euclid(100), 1, b'0'),
+        b'Y' => Directive::Number(time.year, 1, b'0'),
+        b'C' => Directive::Number(time.year.div_euclid(100), 1, b'0'),
         b'y' => two_digits(time.year.rem_euclid(100)),
-        b'G' => Field::Number(time.iso_week().0, 1, b'0'),
+        b'G' => Directive::Number(time.iso_week().0, 1, b'0'),
         b'g' => two_digits(time.iso_week().0.rem_euclid(100)),
         b'm' => two_digits(time.month + 1),
-        b'B' => Field::Text(MONTHS[time.month as usize]),
-        b'b' | b'h' => Field::Text(&MONTHS[time.month as usize][..3]),
+        b'B' => Directive::Text(MONTHS[time.month as usize]),
+        b'b' | b'h' => Directive::Text(&MONTHS[time.month as usize][..3]),
         b'V' => two_digits(time.iso_week().1),
         b'U' => two_digits((time.day_of_year + 7 - time.weekday) / 7),
         b'W' => two_digits((time.day_of_year + 7 - (time.weekday + 6) % 7) / 7),
-        b'j' => Field::Number(time.day_of_year + 1, 3, b'0'),
+        b'j' => Directive::Number(time.day_of_year + 1, 3, b'0'),
         b'd' => two_digits(time.day),
-        b'e' => Field::Number(time.day, 2, b'_'),
-        b'A' => Field::Text(WEEKDAYS[time.weekday as usize]),
-        b'a' => Field::Text(&WEEKDAYS[time.weekday as usize][..3]),
-        b'u' => Field::Number((time.weekday + 6) % 7 + 1, 1, b'0'),
-        b'w' => Field::Number(time.weekday, 1, b'0'),
+        b'e' => Directive::Number(time.day, 2, b'_'),
+        b'A' => Directive::Text(WEEKDAYS[time.weekday as usize]),
+        b'a' => Directive::Text(&WEEKDAYS[time.weekday as usize][..3]),
+        b'u' => Directive::Number((time.weekday + 6) % 7 + 1, 1, b'0'),
+        b'w' => Directive::Number(time.weekday, 1, b'0'),
         b'H' => two_digits(time.hour),
-        b'k' => Field::Number(time.hour, 2, b'_'),
+        b'k' => Directive::Number(time.hour, 2, b'_'),
         b'I' => two_digits(hour_of_twelve),
-        b'l' => Field::Number(hour_of_twelve, 2, b'_'),
-        b'p' => Field::Text(if time.hour < 12 { "AM" } else { "PM" }),
-        b'P' => Field::Text(if time.hour < 12 { "am" } else { "pm" }),
+        b'l' => Directive::Number(hour_of_twelve, 2, b'_'),
+        b'p' => Directive::Text(if time.hour < 12 { "AM" } else { "PM" }),
+        b'P' => Directive::Text(if time.hour < 12 { "am" } else { "pm" }),
         b'M' => two_digits(time.minute),
         b'S' => two_digits(time.second),
-        b's' => Field::Number(time.seconds() - offset, 1, b'_'),
-        b'z' => Field::Offset,
-        b'Z' => Field::Text(zone_name),
-        b'n' => Field::Text("\n"),
-        b't' => Field::Text("\t"),
-        b'%' => Field::Text("%"),
-        _ => Field::Layout(expansion(letter)?),
+        b's' => Directive::Number(time.seconds() - offset, 1, b'_'),
+        b'z' => Directive::Offset,
+        b'Z' => Directive::Text(zone_name),
+        b'n' => Directive::Text("\n"),
+        b't' => Directive::Text("\t"),
+        b'%' => Directive::Text("%"),
+        _ => Directive::Layout(expansion(letter)?),
     })
 }
 

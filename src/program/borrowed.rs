@@ -1,4 +1,4 @@
-//! jq's builtins and patterns, for the languages of targets that agree with jq on them.
+//! What a target's own evaluator borrows from jq's engine, where the two agree: builtins and regular expressions.
 
 use std::rc::Rc;
 

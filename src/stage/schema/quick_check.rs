@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value as Schema};
 
-use super::instance::Ours;
+use super::instance::ViewJson;
 use crate::value::view::View;
 use crate::value::{Kind, budget, count_characters, same_bytes};
 
@@ -23,39 +23,43 @@ const REMARKS: [&str; 12] = [
     "writeOnly",
     "$id",
 ];
-/// References are followed by copying, and a recursive one would never end.
+/// A `$ref` is compiled by copying what it refers to, so these two limits are what ends a recursive one.
 const MAX_PARTS: usize = 2000;
 const MAX_NESTING: usize = 32;
 const ALL_KINDS: u8 = 0x3F;
 
 /// Builds the validator for a part of a schema that refers to no other.
-pub type Delegate<'a> = &'a dyn Fn(&Schema) -> Option<jsonschema::Validator<Ours>>;
+pub type Delegate<'a> = &'a dyn Fn(&Schema) -> Option<jsonschema::Validator<ViewJson>>;
 
-pub struct Shape {
+pub struct QuickCheck {
     /// One bit for each [`Kind`] that is allowed.
     kinds: u8,
     needs_integer: bool,
-    /// Whether anything below has to be looked at.
+    /// Whether any of the fields below restricts a value.
     has_rules: bool,
     /// Each with whether the bound itself is allowed.
     least: (f64, bool),
     most: (f64, bool),
     characters: (usize, usize),
+    /// The strings of `enum` or `const`.
     words: Option<Vec<Box<[u8]>>>,
-    /// No more than 64, so that one word holds which are required, and another which have been seen.
-    properties: Vec<(Box<[u8]>, Shape)>,
+    /// No more than 64, so that a `u64` can hold a set of them.
+    properties: Vec<(Box<[u8]>, QuickCheck)>,
+    /// One bit for each of `properties`.
     required: u64,
-    others: Option<Box<Shape>>,
-    items: Option<Box<Shape>>,
+    /// `additionalProperties`
+    others: Option<Box<QuickCheck>>,
+    items: Option<Box<QuickCheck>>,
     item_count: (usize, usize),
-    delegated: Option<jsonschema::Validator<Ours>>,
+    /// For a part with other keywords, which the full validator checks in place of all the above.
+    delegated: Option<jsonschema::Validator<ViewJson>>,
 }
 
 fn bit(kind: Kind) -> u8 {
     1 << kind as u8
 }
 
-struct ShapeFinder<'a> {
+struct Compiler<'a> {
     root: &'a Schema,
     delegate: Delegate<'a>,
     parts: usize,
@@ -80,13 +84,13 @@ fn has_inner_roots(schema: &Schema) -> bool {
     parts.any(|part| is_root(part) || has_inner_roots(part))
 }
 
-impl ShapeFinder<'_> {
-    fn shape(&mut self, schema: &Schema, nesting: usize) -> Option<Shape> {
+impl Compiler<'_> {
+    fn compile(&mut self, schema: &Schema, nesting: usize) -> Option<QuickCheck> {
         self.parts += 1;
         let keywords = match schema {
             _ if self.parts > MAX_PARTS || nesting > MAX_NESTING => return None,
             Schema::Bool(is_allowed) => {
-                return Some(Shape { kinds: if *is_allowed { ALL_KINDS } else { 0 }, ..Shape::any() });
+                return Some(QuickCheck { kinds: if *is_allowed { ALL_KINDS } else { 0 }, ..QuickCheck::any() });
             }
             schema => schema.as_object()?,
         };
@@ -97,18 +101,18 @@ impl ShapeFinder<'_> {
             && name == "$ref"
         {
             let pointer = address.strip_prefix('#').filter(|pointer| !pointer.contains('%'))?;
-            return self.shape(self.root.pointer(pointer)?, nesting + 1);
+            return self.compile(self.root.pointer(pointer)?, nesting + 1);
         }
-        let mut shape = Shape { has_rules: rules.iter().any(|(name, _)| *name != "type"), ..Shape::any() };
-        let is_read = rules.iter().all(|(name, operand)| self.rule(&mut shape, name, operand, nesting + 1).is_some());
-        if is_read && shape.require(keywords).is_some() {
-            return Some(shape);
+        let mut check = QuickCheck { has_rules: rules.iter().any(|(name, _)| *name != "type"), ..QuickCheck::any() };
+        let is_read = rules.iter().all(|(name, operand)| self.rule(&mut check, name, operand, nesting + 1).is_some());
+        if is_read && check.require(keywords).is_some() {
+            return Some(check);
         }
         let validator = (nesting > 0 && !has_references(schema)).then(|| (self.delegate)(schema))??;
-        Some(Shape { has_rules: true, delegated: Some(validator), ..Shape::any() })
+        Some(QuickCheck { has_rules: true, delegated: Some(validator), ..QuickCheck::any() })
     }
 
-    fn rule(&mut self, shape: &mut Shape, name: &str, operand: &Schema, nesting: usize) -> Option<()> {
+    fn rule(&mut self, check: &mut QuickCheck, name: &str, operand: &Schema, nesting: usize) -> Option<()> {
         let count = || usize::try_from(operand.as_u64()?).ok();
         let listed =
             || operand.as_array().map_or(std::slice::from_ref(operand), Vec::as_slice).iter().map(Schema::as_str);
@@ -116,28 +120,28 @@ impl ShapeFinder<'_> {
             "type" => {
                 let names = listed().collect::<Option<Vec<_>>>()?;
                 let kinds = names.iter().map(|&name| Kind::from_name(if name == "integer" { "number" } else { name }));
-                shape.kinds &= kinds.flatten().map(bit).fold(0, |all, kind| all | kind);
-                shape.needs_integer = names.contains(&"integer") && !names.contains(&"number");
+                check.kinds &= kinds.flatten().map(bit).fold(0, |all, kind| all | kind);
+                check.needs_integer = names.contains(&"integer") && !names.contains(&"number");
             }
-            "enum" | "const" if shape.words.is_none() && operand.is_array() == (name == "enum") => {
-                shape.words = Some(listed().map(|word| Some(word?.as_bytes().into())).collect::<Option<_>>()?);
-                shape.kinds &= bit(Kind::String);
+            "enum" | "const" if check.words.is_none() && operand.is_array() == (name == "enum") => {
+                check.words = Some(listed().map(|word| Some(word?.as_bytes().into())).collect::<Option<_>>()?);
+                check.kinds &= bit(Kind::String);
             }
-            "minimum" | "exclusiveMinimum" if shape.least.0.is_infinite() => {
-                shape.least = (operand.as_f64()?, name == "minimum")
+            "minimum" | "exclusiveMinimum" if check.least.0.is_infinite() => {
+                check.least = (operand.as_f64()?, name == "minimum")
             }
-            "maximum" | "exclusiveMaximum" if shape.most.0.is_infinite() => {
-                shape.most = (operand.as_f64()?, name == "maximum")
+            "maximum" | "exclusiveMaximum" if check.most.0.is_infinite() => {
+                check.most = (operand.as_f64()?, name == "maximum")
             }
-            "minLength" => shape.characters.0 = count()?,
-            "maxLength" => shape.characters.1 = count()?,
-            "minItems" => shape.item_count.0 = count()?,
-            "maxItems" => shape.item_count.1 = count()?,
-            "items" => shape.items = Some(Box::new(self.shape(operand, nesting)?)),
-            "additionalProperties" => shape.others = Some(Box::new(self.shape(operand, nesting)?)),
+            "minLength" => check.characters.0 = count()?,
+            "maxLength" => check.characters.1 = count()?,
+            "minItems" => check.item_count.0 = count()?,
+            "maxItems" => check.item_count.1 = count()?,
+            "items" => check.items = Some(Box::new(self.compile(operand, nesting)?)),
+            "additionalProperties" => check.others = Some(Box::new(self.compile(operand, nesting)?)),
             "properties" => {
                 for (key, property) in operand.as_object()? {
-                    shape.properties.push((key.as_bytes().into(), self.shape(property, nesting)?));
+                    check.properties.push((key.as_bytes().into(), self.compile(property, nesting)?));
                 }
             }
             "required" => {}
@@ -147,18 +151,18 @@ impl ShapeFinder<'_> {
     }
 }
 
-impl Shape {
+impl QuickCheck {
     /// `None` for a schema that is better left to the validator.
-    pub fn of(schema: &Schema, part: &Schema, delegate: Delegate) -> Option<Shape> {
+    pub fn of(schema: &Schema, part: &Schema, delegate: Delegate) -> Option<QuickCheck> {
         let is_standard = schema
             .get("$schema")
             .is_none_or(|draft| draft.as_str().is_some_and(|draft| draft.contains("//json-schema.org/")));
         (is_standard && !has_inner_roots(schema))
-            .then(|| ShapeFinder { root: schema, delegate, parts: 0 }.shape(part, 0))?
+            .then(|| Compiler { root: schema, delegate, parts: 0 }.compile(part, 0))?
     }
 
-    fn any() -> Shape {
-        Shape {
+    fn any() -> QuickCheck {
+        QuickCheck {
             kinds: ALL_KINDS,
             needs_integer: false,
             has_rules: false,
@@ -180,7 +184,7 @@ impl Shape {
         for name in keywords.get("required").map_or(Some(&Vec::new()), Schema::as_array)? {
             let name = name.as_str()?.as_bytes();
             let position = self.properties.iter().position(|(known, _)| **known == *name).or_else(|| {
-                self.properties.push((name.into(), Shape::any()));
+                self.properties.push((name.into(), QuickCheck::any()));
                 self.others.is_none().then_some(self.properties.len() - 1)
             })?;
             self.required |= 1_u64.checked_shl(position as u32)?;
@@ -202,7 +206,7 @@ impl Shape {
             Kind::Null | Kind::Bool => true,
             Kind::Number => value.as_number().is_some_and(|number| {
                 let float = number.to_f64();
-                // Other numbers may only have been rounded onto the bound.
+                // Only a small integer is surely on the bound. Any other number may have been rounded onto it.
                 let is_on = |(bound, is_allowed)| {
                     float == bound && is_allowed && value.is_plain_integer() && float.abs() < 1e15
                 };
@@ -251,7 +255,8 @@ impl Shape {
             (seen, expected) = (seen | 1 << position, position + 1);
             !is_repeated && self.properties[position].1.surely_fits(member)
         });
-        // Counting finds a repeated key among those, after which only its last value is written.
+        // A key may also be repeated among the additional properties. Counting the distinct keys finds that, and makes
+        // the object be written with only the last value.
         fits && seen & self.required == self.required
             && (checked_others < 2 || object.count() == checked_others + seen.count_ones() as usize)
     }
