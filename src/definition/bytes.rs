@@ -23,24 +23,24 @@ pub fn of(value: &Value) -> Option<Vec<u8>> {
 
 /// Which way to turn the strings of an encoded message. The formats' own readers and writers know only text.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Into {
-    MarkedText,
-    ByteStrings,
+pub enum Conversion {
+    ToMarkedText,
+    ToByteStrings,
 }
 
-impl Into {
+impl Conversion {
     /// What takes the place of a string of the other sort, if anything does.
     fn apply(self, is_text: bool, contents: &[u8]) -> Option<Vec<u8>> {
         match (self, is_text) {
-            (Into::MarkedText, false) => Some(mark(contents).into()),
-            (Into::ByteStrings, true) => unmark(contents),
+            (Conversion::ToMarkedText, false) => Some(mark(contents).into()),
+            (Conversion::ToByteStrings, true) => unmark(contents),
             _ => None,
         }
     }
 }
 
-/// Both formats are flat sequences of tokens. `convert` takes one off the front, and may give its replacement.
-/// What it cannot read is kept, for the format's reader to complain about.
+/// CBOR and MessagePack are both flat sequences of tokens. `convert` takes one off the front, and gives `Some(None)`
+/// to keep it or `Some(replacement)`. If it gives `None` the rest is kept, for the format's reader to complain about.
 fn convert_tokens(mut rest: &[u8], mut convert: impl FnMut(&mut &[u8]) -> Option<Option<Vec<u8>>>) -> Vec<u8> {
     let mut output = Vec::with_capacity(rest.len());
     loop {
@@ -50,7 +50,7 @@ fn convert_tokens(mut rest: &[u8], mut convert: impl FnMut(&mut &[u8]) -> Option
     }
 }
 
-pub fn convert_cbor(encoded: &[u8], into: Into) -> Vec<u8> {
+pub fn convert_cbor(encoded: &[u8], conversion: Conversion) -> Vec<u8> {
     let (mut is_bignum, mut is_chunked) = (false, false);
     convert_tokens(encoded, |rest| {
         let header = Decoder::from(&mut *rest).pull().ok()?;
@@ -60,7 +60,7 @@ pub fn convert_cbor(encoded: &[u8], into: Into) -> Vec<u8> {
             matches!(header, Header::Bytes(None) | Header::Text(None)) || (is_chunked && header != Header::Break);
         let (Header::Bytes(Some(length)) | Header::Text(Some(length))) = header else { return Some(None) };
         let is_text = matches!(header, Header::Text(_));
-        Some(into.apply(is_text, rest.split_off(..length)?).filter(|_| !is_kept).and_then(|contents| {
+        Some(conversion.apply(is_text, rest.split_off(..length)?).filter(|_| !is_kept).and_then(|contents| {
             let (mut token, length) = (Vec::new(), Some(contents.len()));
             Encoder::from(&mut token).push(if is_text { Header::Bytes(length) } else { Header::Text(length) }).ok()?;
             Some([token, contents].concat())
@@ -68,7 +68,7 @@ pub fn convert_cbor(encoded: &[u8], into: Into) -> Vec<u8> {
     })
 }
 
-pub fn convert_messagepack(encoded: &[u8], into: Into) -> Vec<u8> {
+pub fn convert_messagepack(encoded: &[u8], conversion: Conversion) -> Vec<u8> {
     convert_tokens(encoded, |rest| {
         let marker = Marker::from_u8(*rest.first()?);
         let is_text = matches!(marker, Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32);
@@ -85,7 +85,7 @@ pub fn convert_messagepack(encoded: &[u8], into: Into) -> Vec<u8> {
                 return rest.split_off(..length).map(|_| None);
             }
         };
-        Some(into.apply(is_text, rest.split_off(..length as usize)?).and_then(|contents| {
+        Some(conversion.apply(is_text, rest.split_off(..length as usize)?).and_then(|contents| {
             let (mut token, length) = (Vec::new(), contents.len().try_into().ok()?);
             let write = if is_text { rmp::encode::write_bin_len } else { rmp::encode::write_str_len };
             write(&mut token, length).ok()?;

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::written::{self, Scalar, Written};
+use foldhash::HashMap;
+
+use super::written::{Scalar, Written};
 use super::{Finding, Findings, Location};
 use crate::format::{self, Format, decode_all};
 use crate::program::{nearest, read_text};
@@ -15,7 +17,7 @@ pub struct DefinitionFile {
     pub text: String,
     pub format: &'static dyn Format,
     root: Value,
-    /// For YAML.
+    /// For YAML: how each scalar was spelt.
     written: Option<Rc<Written>>,
     /// Whether it holds several Kubernetes manifests, which are then the elements of `root`.
     has_manifests: bool,
@@ -26,7 +28,7 @@ impl DefinitionFile {
         DefinitionFile::open_with_data(path, None)
     }
 
-    /// What lies under `data_key` is messages, which may repeat their keys.
+    /// A repeated key is refused, except under `data_key`, which holds messages and not settings.
     pub fn open_with_data(path: &Path, data_key: Option<&str>) -> Result<DefinitionFile, Finding> {
         let text = read(path)?;
         // Without a telling extension, YAML reads JSON as well.
@@ -44,7 +46,7 @@ impl DefinitionFile {
         }
         // The readers of YAML and TOML refuse a repeated key themselves.
         let json = is_json.then(|| Document::parse(text.as_bytes()).ok()).flatten();
-        if let Some((key, offset)) = json.and_then(|json| written::repeated_key(&json, 0, data_key)) {
+        if let Some((key, offset)) = json.and_then(|json| repeated_key(&json, 0, data_key)) {
             let (line, _) = line_and_column(text.as_bytes(), offset);
             return Err(invalid(line, format!("the key {key} is repeated, and only one of its values could count")));
         }
@@ -105,14 +107,18 @@ impl<'a> Node<'a> {
 
     /// A member that is present and not null. `!text` is null to YAML, but was not meant so.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        self.member(key).filter(|member| !member.value.is_null() || member.scalar().is_some_and(|it| it.is_tagged))
+        self.member(key)
+            .filter(|member| !member.value.is_null() || member.scalar().is_some_and(|scalar| scalar.is_tagged))
     }
 
-    /// The one member out of `keys`, which hold programs. `null` is a program only where there is no other.
+    /// The member under one of `keys`, which hold programs, or `None` unless there is exactly one. `null` is valid jq,
+    /// so it counts as a program if it is alone, and as absent beside another.
     pub fn one_program_of(&self, keys: &[&str]) -> Option<Node<'a>> {
         let mut members = Vec::from_iter(keys.iter().filter_map(|key| self.member(key)));
         if members.len() > 1 {
-            members.retain(|member| !member.value.is_null() || member.scalar().is_some_and(|it| it.text.is_empty()));
+            members.retain(|member| {
+                !member.value.is_null() || member.scalar().is_some_and(|scalar| scalar.text.is_empty())
+            });
         }
         members.pop().filter(|_| members.is_empty())
     }
@@ -223,6 +229,7 @@ impl<'a> Node<'a> {
         self.file.path.parent().unwrap_or(Path::new("")).join(relative)
     }
 
+    /// This parses the file again, so it is not for every node of a long one.
     pub fn location(&self) -> Location {
         Location { file: self.file.path.display().to_string(), line: self.file.line_of(&self.path) }
     }
@@ -258,4 +265,25 @@ impl<'a> Node<'a> {
         }
         is_clean
     }
+}
+
+/// A key of a JSON object that hides an earlier, different value, and the offset where it stands.
+/// What lies under `data_key` is not looked into.
+fn repeated_key(document: &Document, node: u32, data_key: Option<&str>) -> Option<(Value, usize)> {
+    let mut seen = HashMap::default();
+    let is_object = document.text_of(node).starts_with(b"{");
+    document.children(node).find_map(|child| {
+        if is_object {
+            let range = document.key_range_of(child);
+            let key = Value::parse(&document.text()[range.clone()]).ok()?;
+            let (name, text) = (key.as_str()?.into_owned(), document.text_of(child));
+            let is_data = data_key == Some(&name);
+            if seen.insert(name, text).is_some_and(|earlier| earlier != text) {
+                return Some((key, range.start));
+            } else if is_data {
+                return None;
+            }
+        }
+        descend(|| repeated_key(document, child, data_key))
+    })
 }

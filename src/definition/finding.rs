@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::program::syntax::{Problem, Span};
+use crate::value::fault::line_and_column;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -67,7 +68,7 @@ impl Finding {
         }
     }
 
-    /// Unless it has a place already.
+    /// Gives it a location, unless it has one.
     pub fn at(self, location: impl Into<Option<Location>>) -> Finding {
         Finding { location: self.location.or(location.into()), ..self }
     }
@@ -88,7 +89,7 @@ impl Finding {
 }
 
 fn lines_before(text: &str, spans: &[Span]) -> usize {
-    text.bytes().take(spans.first().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count()
+    line_and_column(text.as_bytes(), spans.first().map_or(0, |span| span.start)).0 - 1
 }
 
 #[derive(Default)]

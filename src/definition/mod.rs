@@ -2,6 +2,9 @@
 //!
 //! Each system has a module that knows its files and its rules. Nothing below this one asks which
 //! target is on.
+//!
+//! A reader turns its file into [`Recipe`]s, which a [`Pipeline`] builds into stages as the [`Request`] says. What is
+//! wrong on the way becomes a [`Finding`].
 
 mod azure;
 mod bytes;
@@ -11,9 +14,10 @@ mod finding;
 mod jaq;
 mod kpow;
 mod nervix;
-mod pipeline;
+mod pipeline_file;
 mod protobuf;
 mod recipe;
+mod request;
 mod sending;
 mod written;
 
@@ -22,61 +26,12 @@ use std::path::{Path, PathBuf};
 pub use file::{DefinitionFile, Node};
 pub use finding::{Finding, Findings, Location, Severity};
 pub use recipe::{Recipe, SchemaName};
+pub use request::{Request, Target};
 
 use crate::format::{Encoding, Format, Transcoder};
-use crate::program::{self, Dialect, nearest};
-use crate::stage::{Batch, Mode, Stage};
+use crate::program::Dialect;
+use crate::stage::{Mode, Stage};
 use crate::value::Value;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Azure,
-    Conductor,
-    Nervix,
-    Kpow,
-    Jaq,
-}
-
-impl Target {
-    pub const ALL: [Target; 5] = [Target::Azure, Target::Conductor, Target::Nervix, Target::Kpow, Target::Jaq];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Target::Azure => "azure",
-            Target::Conductor => "conductor",
-            Target::Nervix => "nervix",
-            Target::Kpow => "kpow",
-            Target::Jaq => "jaq",
-        }
-    }
-}
-
-/// What the command line says about a definition.
-#[derive(Clone, Default)]
-pub struct Request {
-    pub target: Option<Target>,
-    pub options: program::Options,
-    /// The stages to build, or none for all.
-    pub stages: Vec<String>,
-    pub skip: Vec<String>,
-    /// The last stage to build.
-    pub until: Option<String>,
-    pub emit: bool,
-    /// For Azure's `enrich`: each name, with an array of the values in its file.
-    pub datasets: Vec<(String, Value)>,
-    /// For Nervix's Protobuf codecs: the files that define their messages, and the folders of those files' imports.
-    pub proto: Vec<PathBuf>,
-    pub proto_path: Vec<PathBuf>,
-    /// Whether the user chose an output format, which then stands in for a codec's own.
-    pub has_output_format: bool,
-    /// For the first stage, and for the last.
-    pub batch: Option<Batch>,
-    pub schema: Option<SchemaName>,
-    /// When checking, all the files that were given. Every stage in a file is then built, not one chain.
-    pub checked_files: Option<Vec<PathBuf>>,
-    /// About the files that options name.
-    pub notes: Vec<Finding>,
-}
 
 /// Stages, and what their system asks of the run around them.
 #[derive(Default)]
@@ -118,7 +73,7 @@ impl Pipeline {
     pub fn of_file(path: &Path, request: &Request) -> Pipeline {
         let mut pipeline = Pipeline { names_stages: true, ..Pipeline::new(request) };
         if nervix::is_statements(path) {
-            pipeline.claim(Target::Nervix, path);
+            pipeline.set_target(Target::Nervix, path);
             nervix::read(path, request, &mut pipeline);
             return pipeline;
         }
@@ -127,13 +82,13 @@ impl Pipeline {
             pipeline.findings.push(Finding::invalid("--emit is for Nervix codecs, which are in .nspl files"));
         }
         let root = file.root();
-        if pipeline::is_definition(&root) {
-            pipeline::read(&root, request, &mut pipeline);
+        if pipeline_file::is_definition(&root) {
+            pipeline_file::read(&root, request, &mut pipeline);
         } else if azure::is_definition(&root) {
-            pipeline.claim(Target::Azure, path);
+            pipeline.set_target(Target::Azure, path);
             azure::read(&root, request, &mut pipeline);
         } else if conductor::is_definition(&root) {
-            pipeline.claim(Target::Conductor, path);
+            pipeline.set_target(Target::Conductor, path);
             conductor::read(&root, request, &mut pipeline);
         } else if root.report_slips(&["stages"], &mut pipeline.findings) {
             let kinds = "a jstage pipeline has a list of `stages`; the others are an Azure stage or pipeline, a Conductor task or workflow, and .nspl";
@@ -144,7 +99,8 @@ impl Pipeline {
         pipeline
     }
 
-    fn claim(&mut self, target: Target, path: &Path) {
+    /// The file at `path` is for `target`, which must agree with any `--target`.
+    fn set_target(&mut self, target: Target, path: &Path) {
         if let Some(other) = self.target.replace(target).filter(|&other| other != target) {
             let text =
                 format!("{} is a definition for {}, not for --target {}", path.display(), target.name(), other.name());
@@ -193,7 +149,7 @@ impl Pipeline {
         self.stages.iter().any(Stage::reads_inputs)
     }
 
-    /// Conductor answers a failure with output, so that must not be taken back.
+    /// Whether a failed message keeps its output. Conductor answers a failure with an `{error}` record.
     pub fn writes_on_failure(&self) -> bool {
         self.target == Some(Target::Conductor)
     }
@@ -213,64 +169,5 @@ impl Pipeline {
 impl AsRef<[Stage]> for Pipeline {
     fn as_ref(&self) -> &[Stage] {
         &self.stages
-    }
-}
-
-impl Request {
-    fn is_checking(&self) -> bool {
-        self.checked_files.is_some()
-    }
-
-    /// The stages of a chain that `--stage`, `--skip` and `--until` leave, each given with its names.
-    fn select<T>(&self, chain: Vec<(Vec<&str>, T)>) -> Vec<T> {
-        let last = chain.iter().position(|(names, _)| self.until.as_deref().is_some_and(|name| names.contains(&name)));
-        let reached = chain.into_iter().take(last.map_or(usize::MAX, |last| last + 1));
-        reached.filter(|(names, _)| self.includes(names)).map(|(_, stage)| stage).collect()
-    }
-
-    /// Whether a stage with these names is to be built, by `--stage` and `--skip`.
-    fn includes(&self, names: &[&str]) -> bool {
-        let is_among = |list: &[String]| list.iter().any(|name| names.contains(&name.as_str()));
-        (self.stages.is_empty() || is_among(&self.stages)) && !is_among(&self.skip)
-    }
-
-    /// Reports each name in `--stage`, `--skip` and `--until` that the file does not have.
-    fn check_names(&self, known: &[&str], location: Location, findings: &mut Findings) {
-        for name in
-            self.stages.iter().chain(&self.skip).chain(&self.until).filter(|name| !known.contains(&name.as_str()))
-        {
-            let help = nearest(name, known.iter().copied())
-                .map_or_else(|| format!("it has: {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"));
-            findings
-                .push(Finding::invalid(format!("nothing here is named `{name}`")).at(location.clone()).with_help(help));
-        }
-    }
-
-    /// Of parts that form no chain: all when checking, and otherwise the only one that is included.
-    fn choose<T>(&self, what: &str, parts: Vec<(Vec<&str>, T)>, location: Location, findings: &mut Findings) -> Vec<T> {
-        self.check_names(
-            &Vec::from_iter(parts.iter().flat_map(|(names, _)| names.iter().copied())),
-            location.clone(),
-            findings,
-        );
-        findings.extend(
-            self.until
-                .as_ref()
-                .map(|_| Finding::invalid(format!("--until is for pipelines: pick a {what} with --stage"))),
-        );
-        let (names, chosen): (Vec<_>, Vec<_>) =
-            parts.into_iter().filter(|(names, _)| self.includes(names)).map(|(names, part)| (names[0], part)).unzip();
-        match names.len() {
-            _ if self.is_checking() => return chosen,
-            1 => return chosen,
-            0 if self.stages.iter().any(|name| !self.skip.contains(name)) => {}
-            0 => findings.push(Finding::invalid(format!("there is no {what} to run")).at(location)),
-            _ => findings.push(
-                Finding::invalid(format!("there is more than one {what}"))
-                    .at(location)
-                    .with_help(format!("pick one with --stage: {}", names.join(", "))),
-            ),
-        }
-        Vec::new()
     }
 }

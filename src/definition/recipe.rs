@@ -45,16 +45,17 @@ impl SchemaName {
     }
 }
 
-pub(super) enum Schema {
+/// What `--schema` can name.
+pub(super) enum AnySchema {
     Json(JsonSchema),
     Nervix(nervix::Schema),
 }
 
-impl Schema {
+impl AnySchema {
     pub fn into_validator(self) -> Box<dyn Validator> {
         match self {
-            Schema::Json(schema) => Box::new(schema),
-            Schema::Nervix(schema) => Box::new(schema),
+            AnySchema::Json(schema) => Box::new(schema),
+            AnySchema::Nervix(schema) => Box::new(schema),
         }
     }
 }
@@ -83,14 +84,14 @@ impl Recipe {
     }
 
     /// Places a finding at this stage, as far as it has a place and a name of its own.
-    pub(super) fn claim(&self, finding: Finding) -> Finding {
+    pub(super) fn locate(&self, finding: Finding) -> Finding {
         let finding = finding.at(self.location.clone());
         if self.name == self.mode.name() { finding } else { finding.in_stage(&self.name) }
     }
 
     fn refusal(&self, problem: Problem) -> Finding {
         let start = self.location.clone().filter(|_| self.is_verbatim);
-        self.claim(Finding::refused(problem, &self.program).at_line_of_program(start))
+        self.locate(Finding::refused(problem, &self.program).at_line_of_program(start))
     }
 
     fn emptiness(&self) -> Option<Problem> {
@@ -106,6 +107,7 @@ impl Recipe {
         Some(Problem::new(message, end..end).with_help("to pass every message unchanged, write `.`"))
     }
 
+    /// Why the stage's mode does not go with its other settings, or with the target.
     fn misfit(&self, target: Option<Target>) -> Option<&'static str> {
         match (target, self.mode) {
             (_, Mode::Filter) if self.into.is_some() => {
@@ -127,28 +129,28 @@ impl Pipeline {
         &mut self,
         SchemaName { file, name }: &SchemaName,
         recipe: Option<&Recipe>,
-    ) -> Option<Schema> {
+    ) -> Option<AnySchema> {
         let schema = match nervix::is_statements(file) {
-            true => nervix::open_schema(file, name.as_deref()).map(Schema::Nervix),
-            false => (JsonSchema::open(file, name.as_deref(), load_schema).map(Schema::Json))
+            true => nervix::open_schema(file, name.as_deref()).map(AnySchema::Nervix),
+            false => (JsonSchema::open(file, name.as_deref(), load_schema).map(AnySchema::Json))
                 .map_err(|cause| Finding::invalid(format!("the schema {} cannot be used: {cause}", file.display()))),
         };
-        self.is_sensitive |= matches!(&schema, Ok(Schema::Nervix(schema)) if schema.is_sensitive());
-        self.findings.take(schema.map_err(|finding| recipe.map_or(finding.clone(), |recipe| recipe.claim(finding))))
+        self.is_sensitive |= matches!(&schema, Ok(AnySchema::Nervix(schema)) if schema.is_sensitive());
+        self.findings.take(schema.map_err(|finding| recipe.map_or(finding.clone(), |recipe| recipe.locate(finding))))
     }
 
     /// Builds a stage under the pipeline's target, or else adds to the findings.
     pub(super) fn add(&mut self, recipe: Recipe, request: &Request) {
         if let Some(misfit) = recipe.misfit(self.target) {
-            return self.findings.push(recipe.claim(Finding::invalid(misfit)));
+            return self.findings.push(recipe.locate(Finding::invalid(misfit)));
         }
         let [at, into] = [&recipe.at, &recipe.into].map(|path| {
             let place = if self.target == Some(Target::Azure) {
-                azure::place(path.as_ref()?)
+                azure::parse_place(path.as_ref()?)
             } else {
                 Place::parse(path.as_ref()?, false)
             };
-            self.findings.take(place.map_err(|cause| recipe.claim(Finding::invalid(cause))))
+            self.findings.take(place.map_err(|cause| recipe.locate(Finding::invalid(cause))))
         });
         let mut schema = recipe.schema.as_ref().and_then(|schema| self.open_schema(schema, Some(&recipe)));
         let (text, options) = (&recipe.program, &request.options);
@@ -159,23 +161,25 @@ impl Pipeline {
             (Some(Target::Azure), _) => boxed(azure::compile(text, options)),
             (Some(Target::Conductor), _) => conductor::compile(&recipe, None, request, self),
             (Some(Target::Nervix), _) => {
-                let own = schema.take_if(|schema| matches!(schema, Schema::Nervix(_)));
+                // A Nervix schema is checked inside the codec, so that errors come in Nervix's order and words.
+                let own = schema.take_if(|schema| matches!(schema, AnySchema::Nervix(_)));
                 boxed(nervix::Codec::ingesting(
                     None,
                     text,
-                    if let Some(Schema::Nervix(own)) = own { Some(own) } else { None },
+                    if let Some(AnySchema::Nervix(own)) = own { Some(own) } else { None },
                 ))
             }
             (Some(Target::Jaq), _) => boxed(jaq::Jaq::compile(text, options)),
             (None, _) => boxed(Program::compile(text, options)),
         };
+        // Azure lets a transform give any number of messages, and Conductor's task gives its one record in any mode.
         let mode = match (self.target, recipe.mode) {
             (Some(Target::Azure), Mode::Transform) | (Some(Target::Conductor), _) => Mode::Split,
             (_, mode) => mode,
         };
-        if let Some(stage) = self.stage(&recipe, mode, engine) {
+        if let Some(stage) = self.build_stage(&recipe, mode, engine) {
             let barrier = recipe.batch.map(|batch| Box::new(batch) as _);
-            self.stages.push(Stage { at, into, barrier, validator: schema.map(Schema::into_validator), ..stage });
+            self.stages.push(Stage { at, into, barrier, validator: schema.map(AnySchema::into_validator), ..stage });
         }
     }
 
@@ -186,7 +190,7 @@ impl Pipeline {
     }
 
     /// A plain stage for `recipe`, if its engine could be made.
-    pub(super) fn stage(&mut self, recipe: &Recipe, mode: Mode, engine: Compiled) -> Option<Stage> {
+    pub(super) fn build_stage(&mut self, recipe: &Recipe, mode: Mode, engine: Compiled) -> Option<Stage> {
         let refuse = |problem| recipe.refusal(problem);
         let engine = engine.and_then(|engine| recipe.emptiness().map_or(Ok(engine), |problem| Err(vec![problem])));
         let engine = engine.map_err(|problems| self.findings.extend(problems.into_iter().map(refuse))).ok()?;

@@ -6,7 +6,7 @@ use crate::value::{Result, Value};
 struct Sending<F>(F);
 
 pub fn encoding(encode: impl Fn(&Value, &mut Writer) -> Result<()> + Sync + 'static) -> Encoding {
-    // Formats last as long as the process. A run makes one of these at most.
+    // A format must be `'static`. Leaking is harmless, since a definition makes only one.
     Encoding { format: Box::leak(Box::new(Sending(encode))), ..Encoding::default() }
 }
 

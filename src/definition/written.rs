@@ -1,11 +1,12 @@
-//! How a definition was written, where reading it as data would lose a part of a program.
+//! How the scalars of a YAML definition were written. Read as data, a program can lose a leading `!`, the text after a
+//! comma, or the line break that ends a comment. This tree lets those be noticed.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::value::{Document, Value, descend};
+use crate::value::Value;
 
 /// A YAML node. An alias shares the node that it names.
 pub enum Written {
@@ -82,7 +83,8 @@ impl Written {
 }
 
 fn parse(text: &str) -> Option<Vec<Rc<Written>>> {
-    // YAML keeps a line break that a blank line follows, so a second reading shows where the first one folded.
+    // YAML folds a single line break into a space, but keeps one that a blank line follows. So the text is also read
+    // with every break doubled, which shows where the folds were.
     let spaced = text.replace('\n', "\n\n");
     let (mut open, mut anchors) = (vec![(0, Vec::new())], HashMap::<usize, Rc<Written>>::default());
     for (event, spaced_event) in Parser::new_from_str(text).zip(Parser::new_from_str(&spaced)) {
@@ -133,7 +135,7 @@ impl Scalar {
     /// The text as a jq program: a line break that ended a comment before more code is put back.
     pub fn program(&self) -> String {
         let mut with_breaks = self.with_breaks.chars().peekable();
-        let (mut program, mut place) = (String::new(), Place::default());
+        let (mut program, mut tracker) = (String::new(), CommentTracker::default());
         for (position, mut character) in self.text.char_indices() {
             let mut is_folded = false;
             while character != '\n' && with_breaks.next_if_eq(&'\n').is_some() {
@@ -141,26 +143,26 @@ impl Scalar {
             }
             if !is_folded {
                 with_breaks.next();
-            } else if place.is_in_comment && !self.text[position..].trim_start().starts_with('#') {
+            } else if tracker.is_in_comment && !self.text[position..].trim_start().starts_with('#') {
                 character = '\n';
             }
-            place.pass(character);
+            tracker.pass(character);
             program.push(character);
         }
         program
     }
 }
 
-/// Where a reader of jq stands, as far as is needed to tell a comment from a `#` in a string.
+/// Follows jq text just closely enough to tell a comment from a `#` in a string.
 #[derive(Default)]
-struct Place {
+struct CommentTracker {
     /// The quotes and parentheses that are open.
     open: Vec<char>,
     is_escaped: bool,
     is_in_comment: bool,
 }
 
-impl Place {
+impl CommentTracker {
     fn pass(&mut self, character: char) {
         let is_in_string = self.open.last() == Some(&'"');
         match (character, std::mem::take(&mut self.is_escaped)) {
@@ -174,25 +176,4 @@ impl Place {
             _ => self.is_in_comment = character == '#',
         }
     }
-}
-
-/// A key of a JSON object that hides an earlier, different value, and the offset where it stands.
-/// What lies under `data_key` is not looked into.
-pub fn repeated_key(document: &Document, node: u32, data_key: Option<&str>) -> Option<(Value, usize)> {
-    let mut seen = HashMap::default();
-    let is_object = document.text_of(node).starts_with(b"{");
-    document.children(node).find_map(|child| {
-        if is_object {
-            let range = document.key_range_of(child);
-            let key = Value::parse(&document.text()[range.clone()]).ok()?;
-            let (name, text) = (key.as_str()?.into_owned(), document.text_of(child));
-            let is_data = data_key == Some(&name);
-            if seen.insert(name, text).is_some_and(|earlier| earlier != text) {
-                return Some((key, range.start));
-            } else if is_data {
-                return None;
-            }
-        }
-        descend(|| repeated_key(document, child, data_key))
-    })
 }

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::envelope::{self, Partitioning, moment};
+use super::settings;
 use crate::definition::{Finding, Node};
 use crate::stage::{Barrier, Gatherer, Group, Place};
 use crate::value::{Arithmetic, Error, Kind, Object, Result, Value};
@@ -50,7 +51,7 @@ impl Aggregate {
         {
             return Err(kind.invalid(format!("the window type {} is not emulated: only \"tumbling\" is", kind.value)));
         }
-        let duration = envelope::duration(&window.require("size")?, "the window's size")?;
+        let duration = settings::duration(&window.require("size")?, "the window's size")?;
         let properties = node.require("properties")?.list()?.iter().map(Property::read).collect::<Result<_, _>>()?;
         Ok(Aggregate { window_nanoseconds: duration.as_nanos(), properties, partitioning })
     }
@@ -59,9 +60,9 @@ impl Aggregate {
 impl Property {
     fn read(node: &Node) -> Result<Property, Finding> {
         Ok(Property {
-            function: envelope::choice(&node.require("function")?, "function", &FUNCTIONS)?,
-            input: envelope::place(&node.require("inputPath")?)?,
-            output: envelope::place(&node.require("outputPath")?)?,
+            function: settings::choice(&node.require("function")?, "function", &FUNCTIONS)?,
+            input: settings::place(&node.require("inputPath")?)?,
+            output: settings::place(&node.require("outputPath")?)?,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::envelope;
+use super::settings;
 use crate::definition::{Finding, Node, bytes};
 use crate::format::{CSV, FormatOptions, Reading, decode_all_with};
 use crate::stage::Place;
@@ -22,7 +22,7 @@ const TYPES: [(&str, Parse); 5] = [
     ("bytes", |cell| Some(bytes::mark(cell.as_bytes()).into())),
 ];
 
-pub struct Csv {
+pub struct CsvColumns {
     has_header: bool,
     columns: Vec<Column>,
 }
@@ -36,21 +36,21 @@ struct Column {
 impl Column {
     fn read(node: &Node) -> Result<Column, Finding> {
         let name = node.require("name")?.text()?;
-        let usual = || super::place(&format!(".{}", Value::from(name.as_str()))).map_err(|cause| node.invalid(cause));
+        let usual = || settings::place_of_key(&name, node);
         Ok(Column {
-            place: node.get("path").map_or_else(usual, |path| envelope::place(&path))?,
-            parse: node.get("type").map_or(Ok(TYPES[0].1), |kind| envelope::choice(&kind, "column type", &TYPES))?,
+            place: node.get("path").map_or_else(usual, |path| settings::place(&path))?,
+            parse: node.get("type").map_or(Ok(TYPES[0].1), |kind| settings::choice(&kind, "column type", &TYPES))?,
             name,
         })
     }
 }
 
-impl Csv {
-    pub fn read(node: &Node) -> Result<Csv, Finding> {
-        Ok(Csv {
+impl CsvColumns {
+    pub fn read(node: &Node) -> Result<CsvColumns, Finding> {
+        Ok(CsvColumns {
             has_header: node
                 .get("header")
-                .map_or(Ok(false), |flag| flag.expect(Kind::Bool).map(|it| it.value.is_truthy()))?,
+                .map_or(Ok(false), |flag| flag.expect(Kind::Bool).map(|flag| flag.value.is_truthy()))?,
             columns: node.require("columns")?.list()?.iter().map(Column::read).collect::<Result<_, _>>()?,
         })
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::envelope;
+use super::settings;
 use crate::definition::{Finding, Node};
 use crate::stage::Place;
 use crate::value::Value;
@@ -31,10 +31,8 @@ impl Dataset<'_> {
     pub fn key(&self, name: &Node) -> Result<Place, Finding> {
         let (text, keys) = (name.text()?, self.keys());
         match keys.iter().find(|key| key.key() == text) {
-            Some(key) => envelope::place(&key.require("path")?),
-            None if self.definition.is_none() => {
-                super::place(&format!(".{}", Value::from(text))).map_err(|cause| name.invalid(cause))
-            }
+            Some(key) => settings::place(&key.require("path")?),
+            None if self.definition.is_none() => settings::place_of_key(&text, name),
             None => Err(name.invalid(format!("the dataset has no key `{text}`")).with_help(
                 (!keys.is_empty())
                     .then(|| format!("it has: {}", Vec::from_iter(keys.iter().map(Node::key)).join(", "))),
@@ -45,17 +43,18 @@ impl Dataset<'_> {
     /// Where a record has its time, which `condition` needs.
     pub fn time(&self, condition: &Node) -> Result<Place, Finding> {
         match self.definition.as_ref().map(|definition| definition.get("timestamp")) {
-            Some(Some(path)) => envelope::place(&path),
+            Some(Some(path)) => settings::place(&path),
             Some(None) => Err(condition.invalid("the dataset has no `timestamp` to compare with")),
-            None => super::place(".timestamp").map_err(|cause| condition.invalid(cause)),
+            None => settings::place_of_key("timestamp", condition),
         }
     }
 
-    /// What is stored after `arrivals`, which are the values of each file: an array as its elements, and only the latest for each primary key.
+    /// The records that Azure would hold. `arrivals` has one array for each file, of the values in it. A value that is
+    /// an array counts as its elements, and of records with the same primary key only the latest is kept.
     pub fn store<'a>(&self, arrivals: impl Iterator<Item = &'a Value>) -> Result<Vec<Value>, Finding> {
         let is_primary = |key: &&Node| key.get("primaryKey").is_some_and(|flag| flag.value.is_truthy());
         let keys = self.keys();
-        let primary = keys.iter().filter(is_primary).map(|key| envelope::place(&key.require("path")?));
+        let primary = keys.iter().filter(is_primary).map(|key| settings::place(&key.require("path")?));
         let primary = primary.collect::<Result<Vec<_>, _>>()?;
         let elements = |value: Value| value.into_elements().unwrap_or_else(|one| vec![one]);
         let (mut records, mut positions) = (Vec::new(), HashMap::default());

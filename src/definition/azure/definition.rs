@@ -2,24 +2,11 @@
 
 use super::envelope::Partitioning;
 use super::resources::{is_stage, pipelines};
-use super::stages::{Builder, Part};
+use super::stages::{StageBuilder, StageDefinition};
 use crate::definition::{Finding, Node, Pipeline, Request};
 
 pub fn is_definition(root: &Node) -> bool {
     is_stage(root) || !pipelines(root).is_empty()
-}
-
-/// A stage with the names that `--stage` and `--skip` may call it, the one for reports first.
-struct Named<'a> {
-    node: Node<'a>,
-    names: Vec<String>,
-    is_input: bool,
-}
-
-impl Named<'_> {
-    fn names(&self) -> Vec<&str> {
-        self.names.iter().map(String::as_str).collect()
-    }
 }
 
 pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
@@ -27,14 +14,14 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
     let (mut stages, mut all_names) = (Vec::new(), Vec::new());
     let found = pipelines(root);
     if found.is_empty() {
-        stages.push(Named {
+        stages.push(StageDefinition {
             names: vec![root.text_of("displayName").unwrap_or("stage".into())],
             node: root.clone(),
             is_input: false,
         });
         all_names.extend(stages[0].names.clone());
-    } else if found.len() > 1 && request.checked_files.is_none() && request.stages.is_empty() {
-        let names = Vec::from_iter(found.iter().flat_map(members).map(|stage| stage.names[0].clone()));
+    } else if found.len() > 1 && !request.is_checking() && request.stages.is_empty() {
+        let names = Vec::from_iter(found.iter().flat_map(members).map(|stage| stage.name().clone()));
         return findings.push(
             root.invalid("there is more than one pipeline")
                 .with_help(format!("pick a stage with --stage: {}", names.join(", "))),
@@ -44,36 +31,38 @@ pub fn read(root: &Node, request: &Request, pipeline: &mut Pipeline) {
         node.report_slips(&["enabled", "input", "stages", "description"], findings);
         all_names.extend(members(node).into_iter().flat_map(|stage| stage.names));
         let chain = findings.take(chain(node)).unwrap_or_default();
-        let is_whole = request.checked_files.is_some() || !request.stages.is_empty();
+        let includes_unreached = request.is_checking() || !request.stages.is_empty();
         for unreached in members(node)
             .iter()
-            .filter(|stage| !chain.is_empty() && !chain.contains(&stage.names[0]) && request.stages.is_empty())
+            .filter(|stage| !chain.is_empty() && !chain.contains(stage.name()) && request.stages.is_empty())
         {
             findings.push(
                 Finding::note("no `next` leads to this stage, so it never runs")
                     .at(unreached.node.location())
-                    .in_stage(&unreached.names[0]),
+                    .in_stage(unreached.name()),
             );
         }
         let mut members = members(node);
-        members.retain(|stage| is_whole || chain.contains(&stage.names[0]));
-        members.sort_by_key(|stage| chain.iter().position(|id| *id == stage.names[0]).unwrap_or(usize::MAX));
+        members.retain(|stage| includes_unreached || chain.contains(stage.name()));
+        members.sort_by_key(|stage| chain.iter().position(|id| id == stage.name()).unwrap_or(usize::MAX));
         if let Some(node) = node.get("input") {
             let names = Vec::from_iter(["input".into()].into_iter().chain(node.text_of("displayName")));
             all_names.extend(names.clone());
-            stages.push(Named { node, names, is_input: true });
+            stages.push(StageDefinition { node, names, is_input: true });
         }
         stages.extend(members);
     }
     request.check_names(&Vec::from_iter(all_names.iter().map(String::as_str)), root.location(), findings);
-    let mut builder = Builder { root, request, pipeline, partitioning: Partitioning::default() };
-    for Named { node, names, is_input } in request.select(stages.iter().map(|stage| (stage.names(), stage)).collect()) {
-        builder.add(&Part { node, name: &names[0], is_input: *is_input });
+    let mut builder = StageBuilder { root, request, pipeline, partitioning: Partitioning::default() };
+    let named = stages.iter().map(|stage| (stage.names.iter().map(String::as_str).collect(), stage));
+    for stage in request.select(named.collect()) {
+        builder.add(stage);
     }
 }
 
-fn members<'a>(pipeline: &Node<'a>) -> Vec<Named<'a>> {
-    let named = |node: Node<'a>| Named {
+/// The entries of `stages`, in the order of the file.
+fn members<'a>(pipeline: &Node<'a>) -> Vec<StageDefinition<'a>> {
+    let named = |node: Node<'a>| StageDefinition {
         names: [node.key()].into_iter().chain(node.text_of("displayName")).collect(),
         node,
         is_input: false,

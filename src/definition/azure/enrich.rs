@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use jiff::Timestamp;
 
 use super::dataset::{Dataset, key_in};
-use super::envelope;
+use super::{envelope, settings};
 use crate::definition::{Finding, Findings, Node};
 use crate::stage::Place;
 use crate::value::{Error, Kind, Packed, Result, Value};
@@ -49,8 +49,8 @@ impl Enrich {
         }
         let (mut keys, mut nearest) = (Vec::new(), None);
         for condition in &conditions {
-            let message = envelope::place(&condition.require("inputPath")?)?;
-            match envelope::choice(&condition.require("type")?, "condition", &CONDITIONS)? {
+            let message = settings::place(&condition.require("inputPath")?)?;
+            match settings::choice(&condition.require("type")?, "condition", &CONDITIONS)? {
                 None => keys.push(Sides { message, record: dataset.key(&condition.require("key")?)? }),
                 Some(_) if nearest.is_some() => {
                     return Err(condition.invalid("Azure allows only one condition on time"));
@@ -58,13 +58,14 @@ impl Enrich {
                 Some(way) => nearest = Some((way, Sides { message, record: dataset.time(condition)? })),
             }
         }
-        let setting = |key, kind| node.get(key).map(|it| it.expect(kind).map(|it| it.value.clone())).transpose();
+        let setting =
+            |key, kind| node.get(key).map(|member| member.expect(kind).map(|member| member.value.clone())).transpose();
         let limit = setting("limit", Kind::Number)?.map(|limit| limit.as_count()).filter(|&limit| limit > 0);
         Ok(Enrich {
             keys,
             nearest,
             records: HashMap::default(),
-            output: envelope::place(&node.require("outputPath")?)?,
+            output: settings::place(&node.require("outputPath")?)?,
             is_always_array: setting("alwaysArray", Kind::Bool)?.is_some_and(|flag| flag.is_truthy()),
             limit: limit.unwrap_or(usize::MAX),
         })

@@ -1,9 +1,7 @@
-//! What Azure's stages read from a message's `systemProperties`, and from their own definitions.
+//! What Azure's stages read from a message's `systemProperties`.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
-use crate::definition::{Finding, Node};
-use crate::stage::Place;
 use crate::value::{Error, Packed, Result, Value};
 
 pub fn moment(value: &Value) -> Option<Timestamp> {
@@ -47,23 +45,4 @@ impl Partitioning {
 /// A copy to hold on to, which keeps no chunk of the input alive.
 pub fn detached(value: Value) -> Value {
     Packed::of(&value).unpack()
-}
-
-pub fn place(node: &Node) -> Result<Place, Finding> {
-    super::place(&node.text()?).map_err(|cause| node.invalid(cause))
-}
-
-pub fn duration(node: &Node, what: &str) -> Result<SignedDuration, Finding> {
-    let duration = node.text()?.parse::<SignedDuration>().ok().filter(SignedDuration::is_positive);
-    duration.ok_or_else(|| node.invalid(format!("{what} must be a duration such as 500ms, 30s, 5m or 1h")))
-}
-
-/// One of `choices`, in any letter case.
-pub fn choice<T: Copy>(node: &Node, what: &str, choices: &[(&str, T)]) -> Result<T, Finding> {
-    let name = node.text()?;
-    let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
-    found.map(|(_, choice)| *choice).ok_or_else(|| {
-        let names = Vec::from_iter(choices.iter().map(|(name, _)| *name)).join(", ");
-        node.invalid(format!("unknown {what} `{name}`")).with_help(format!("the {what}s are: {names}"))
-    })
 }

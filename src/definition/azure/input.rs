@@ -4,7 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::envelope::{self, Partitioning};
-use super::payload::Payload;
+use super::payload::PayloadFormat;
+use super::settings;
 use crate::definition::{Finding, Node, bytes};
 use crate::program::{Code, Flow, Program, Runtime};
 use crate::stage::Engine;
@@ -15,17 +16,17 @@ const STRATEGIES: [(&str, Option<&str>); 3] =
 
 pub fn partitioning(input: &Node) -> Result<Partitioning, Finding> {
     let kind = input.get("partitionStrategy").and_then(|strategy| strategy.get("type"));
-    kind.map_or(Ok(None), |kind| envelope::choice(&kind, "strategy type", &STRATEGIES)).map(Partitioning)
+    kind.map_or(Ok(None), |kind| settings::choice(&kind, "strategy type", &STRATEGIES)).map(Partitioning)
 }
 
-pub struct Input {
-    pub payload: Option<Arc<Payload>>,
+pub struct InputStage {
+    pub payload: Option<Arc<PayloadFormat>>,
     /// The property to set, and the program that gives its value.
     pub strategy: Option<(&'static str, Program)>,
     pub partition_count: Option<f64>,
 }
 
-impl Engine for Input {
+impl Engine for InputStage {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         let (payload, count) = (self.payload.clone(), self.partition_count);
         let strategy = self.strategy.as_ref().map(|(property, program)| (*property, program.plan(runtime)));

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::binary;
-use crate::program::Dialect;
-use crate::program::syntax::{self, Definition, Form, Operator, Problem, Span};
+use crate::program::syntax::{self, Definition, Operator, Problem, Span};
+use crate::program::{Dialect, Options, Program};
 use crate::value::Arithmetic;
 
 pub static DIALECT: Dialect = Dialect { refuse, module, builtins: binary::BUILTINS, function, operator };
@@ -22,11 +22,12 @@ static GUARDED: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         def _add_to(paths; more): (more | _not_binary("+=")) as $more | paths |= (_not_binary("+=") + $more);
         def _default_to(paths; usual): usual as $usual | paths |= (_not_binary("//=") // $usual);
     "#;
-    match syntax::parse(text).map(|source| source.body.form) {
-        Ok(Form::Define { definitions, .. }) => definitions,
-        _ => unreachable!("the text is a list of definitions"),
-    }
+    syntax::parse(text).expect("the definitions are valid jq").body.definitions().to_vec()
 });
+
+pub fn compile(text: &str, options: &Options) -> Result<Program, Vec<Problem>> {
+    Program::compile(text, &Options { dialect: Some(&DIALECT), ..options.clone() })
+}
 
 fn refuse(name: &str, call: Span) -> Option<Problem> {
     if BLOCKED.contains(&name) {
@@ -43,7 +44,7 @@ fn module(name: &str) -> Result<String, String> {
 }
 
 fn find(name: &str, arity: usize) -> Option<&'static Definition> {
-    GUARDED.iter().find(|definition| definition.name == name && definition.parameters.len() == arity)
+    GUARDED.iter().find(|definition| definition.is_named(name, arity))
 }
 
 fn function(name: &str, arity: usize) -> Option<&'static Definition> {

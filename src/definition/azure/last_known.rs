@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::envelope::{self, Partitioning};
+use super::settings;
 use crate::definition::{Finding, Findings, Node};
 use crate::stage::{Barrier, Gatherer, Group, Place};
 use crate::value::{Result, Value};
@@ -27,10 +28,10 @@ impl LastKnown {
         let mut properties = Vec::new();
         for node in node.require("properties")?.list()? {
             properties.push(Property {
-                input: envelope::place(&node.require("inputPath")?)?,
-                output: envelope::place(&node.require("outputPath")?)?,
-                expiry: node.get("ttl").map(|ttl| envelope::duration(&ttl, "`ttl`")).transpose()?,
-                timestamp: node.get("timestampPath").map(|path| envelope::place(&path)).transpose()?,
+                input: settings::place(&node.require("inputPath")?)?,
+                output: settings::place(&node.require("outputPath")?)?,
+                expiry: node.get("ttl").map(|ttl| settings::duration(&ttl, "`ttl`")).transpose()?,
+                timestamp: node.get("timestampPath").map(|path| settings::place(&path)).transpose()?,
             });
             // Azure's own names for the last two keys are not known, so another name may be meant for one of them.
             notes.extend(node.children().iter().filter(|member| !KEYS.contains(&member.key().as_str())).map(

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use jiff::SignedDuration;
 
-use super::envelope;
+use super::{envelope, settings};
 use crate::definition::{Finding, Node};
 use crate::stage::{Barrier, Gatherer, Group, Place};
 use crate::value::{Array, Error, Result, Value};
@@ -13,8 +13,8 @@ pub struct Sent(Place);
 
 impl Sent {
     pub fn read(node: &Node) -> Result<Sent, Finding> {
-        let usual = || super::place(".payload").map_err(|cause| node.invalid(cause));
-        node.get("path").map_or_else(usual, |path| envelope::place(&path)).map(Sent)
+        let usual = || settings::place_of_key("payload", node);
+        node.get("path").map_or_else(usual, |path| settings::place(&path)).map(Sent)
     }
 
     pub fn of(&self, message: &Value) -> Result<Value> {
@@ -22,19 +22,20 @@ impl Sent {
     }
 }
 
-pub struct Batch {
+pub struct OutputBatch {
     sent: Sent,
     time: SignedDuration,
 }
 
-impl Batch {
-    pub fn read(node: &Node) -> Result<Batch, Finding> {
-        let time = node.get("time").map(|time| envelope::duration(&time, "a batch's time")).transpose()?;
-        Ok(Batch { sent: Sent::read(node)?, time: time.unwrap_or(SignedDuration::from_mins(1)) })
+impl OutputBatch {
+    pub fn read(node: &Node) -> Result<OutputBatch, Finding> {
+        let time = node.get("time").map(|time| settings::duration(&time, "a batch's time")).transpose()?;
+        Ok(OutputBatch { sent: Sent::read(node)?, time: time.unwrap_or(SignedDuration::from_mins(1)) })
     }
 }
 
-struct Open {
+/// A batch that is still being filled.
+struct OpenBatch {
     group: u64,
     /// Which span of the batch's time it belongs to.
     period: Option<i128>,
@@ -42,13 +43,13 @@ struct Open {
 }
 
 struct Batches<'a> {
-    batch: &'a Batch,
+    batch: &'a OutputBatch,
     /// By partition.
-    open: HashMap<String, Open>,
+    open: HashMap<String, OpenBatch>,
     groups: u64,
 }
 
-impl Barrier for Batch {
+impl Barrier for OutputBatch {
     fn start(&self) -> Box<dyn Gatherer + '_> {
         Box::new(Batches { batch: self, open: HashMap::default(), groups: 0 })
     }
@@ -64,7 +65,7 @@ impl Gatherer for Batches<'_> {
             closed.extend(self.open.remove(&partition).map(|open| (open.group, open.values.into())));
         }
         self.groups += 1;
-        let open = self.open.entry(partition).or_insert(Open { group: self.groups, period, values: Vec::new() });
+        let open = self.open.entry(partition).or_insert(OpenBatch { group: self.groups, period, values: Vec::new() });
         Array::push(&mut open.values, envelope::detached(value))?;
         Ok(open.group)
     }

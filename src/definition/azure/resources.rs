@@ -18,7 +18,9 @@ pub fn is_stage(node: &Node) -> bool {
     node.text_of("type").is_some_and(|kind| kind.contains("@v"))
         || ["query", "expression", "window"].iter().any(|key| node.get(key).is_some())
         || (node.get("dataset").is_some() && node.get("outputPath").is_some())
-        || node.get("properties").is_some_and(|list| list.children().iter().any(|it| it.text_of("inputPath").is_some()))
+        || node
+            .get("properties")
+            .is_some_and(|list| list.children().iter().any(|entry| entry.text_of("inputPath").is_some()))
 }
 
 pub fn pipelines<'a>(root: &Node<'a>) -> Vec<Node<'a>> {
@@ -30,7 +32,7 @@ pub fn pipelines<'a>(root: &Node<'a>) -> Vec<Node<'a>> {
 }
 
 pub fn dataset<'a>(root: &Node<'a>, name: &str) -> Option<Node<'a>> {
-    let is_it = |resource: &Node| {
+    let is_wanted = |resource: &Node| {
         let kind = resource.text_of("kind").or(resource.text_of("type")).unwrap_or_default().to_lowercase();
         let written =
             resource.get("metadata").and_then(|metadata| metadata.text_of("name")).or(resource.text_of("name"));
@@ -39,5 +41,5 @@ pub fn dataset<'a>(root: &Node<'a>, name: &str) -> Option<Node<'a>> {
         (kind == "dataset" || kind.ends_with("datasets"))
             && written.trim_end_matches(['\'', ')', ']']).rsplit(['/', '\'']).next() == Some(name)
     };
-    body(&all(root).into_iter().find(is_it)?)
+    body(&all(root).into_iter().find(is_wanted)?)
 }

@@ -108,7 +108,7 @@ fn add(node: &Node, name: &str, request: &Request, pipeline: &mut Pipeline) -> R
     if !is_fixed && request.is_checking() {
         pipeline
             .findings
-            .push(recipe.claim(Finding::note("the queryExpression holds placeholders, so it is unchecked")));
+            .push(recipe.locate(Finding::note("the queryExpression holds placeholders, so it is unchecked")));
     }
     let defaults = defaults.map(|defaults| defaults.value).unwrap_or_default();
     let parameters =
@@ -117,7 +117,7 @@ fn add(node: &Node, name: &str, request: &Request, pipeline: &mut Pipeline) -> R
         true => task::compile(&recipe, Some(parameters), request, pipeline),
         false => task::with_expression_from_data(parameters, request),
     };
-    if let Some(stage) = pipeline.stage(&recipe, Mode::Split, task) {
+    if let Some(stage) = pipeline.build_stage(&recipe, Mode::Split, task) {
         pipeline.stages.push(stage);
     }
     Ok(())

@@ -6,7 +6,7 @@ use super::java;
 use super::json_path::{JsonPath, Unparsed};
 use crate::value::{Error, Kind, Object, Result, Value, descend};
 
-/// Placeholders inside placeholders, beyond any use.
+/// For placeholders inside placeholders. It keeps the stack safe, and is far more than any real task has.
 const MAX_NESTING: usize = 32;
 
 /// The outermost placeholders in `text`. `$${` opens none, and there are none after one that is never closed.
@@ -57,8 +57,8 @@ struct Found {
 }
 
 impl Context<'_> {
-    /// The program's input. `defaults` fill the keys that are absent or null, and stand unresolved for a key that
-    /// comes out as null.
+    /// The program's input. `defaults` fill the keys that are absent or null, both before the placeholders are
+    /// resolved and after. A default that is used the second time keeps its own placeholders as text.
     pub fn parameters(&self, written: &Value, defaults: &Value) -> Result<Value> {
         let fill = |parameters: &mut Value| {
             let Some(object) = parameters.object_mut() else { return };

@@ -1,12 +1,11 @@
-//! Running a task: its parameters, and the envelope around its results.
+//! RunningTask a task: its parameters, and the envelope around its results.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::java::{self, Number};
-use super::language::{self, Evaluator};
-use super::placeholders;
+use super::{language, placeholders};
 use crate::definition::recipe::{Compiled, boxed};
 use crate::definition::{Finding, Pipeline, Recipe, Request};
 use crate::program::syntax::{Expression, Problem};
@@ -37,7 +36,7 @@ struct Task {
     parameters: Option<Parameters>,
 }
 
-/// As JSON, since values stay on their thread.
+/// A task's `inputParameters` and `inputTemplate`. They are kept as JSON, since a `Value` cannot cross threads.
 #[derive(Clone)]
 pub struct Parameters {
     pub reference_name: String,
@@ -77,7 +76,7 @@ fn variables(options: &Options) -> Vec<(&str, Value)> {
 impl Engine for Task {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         let parse = |json: &str| Value::parse(json.as_bytes()).unwrap_or_default();
-        let running = Running {
+        let running = RunningTask {
             latest: RefCell::new(self.query.clone()),
             is_fixed: self.query.is_some(),
             // The steps of a program from the data are data, which a trace must not show as labels.
@@ -93,7 +92,7 @@ impl Engine for Task {
             Err(error) if matches!(error.cause(), Cause::Cancelled) => Err(error.into()),
             Err(error) => {
                 emit(Value::record([("error", language::error_text(&error).into())]))?;
-                // A place in an expression from the data is no place in the stage's text.
+                // The span of an error in an expression from the data does not point into the stage's text.
                 Err(with_advice(&error).at(&error.site().filter(|_| running.is_fixed)).into())
             }
         }))
@@ -116,17 +115,19 @@ fn with_advice(error: &Error) -> Error {
     error.subject().into_iter().fold(advised, Error::with_input)
 }
 
-struct Running {
+/// A task on one thread.
+struct RunningTask {
     /// An expression from the data is parsed again only when it changes.
     latest: RefCell<Option<Arc<Query>>>,
     is_fixed: bool,
     traces: bool,
     variables: Vec<(String, Value)>,
+    /// The fields of [`Parameters`]: what was written, the defaults and the reference name.
     parameters: Option<(Value, Value, String)>,
     runtime: Rc<Runtime>,
 }
 
-impl Running {
+impl RunningTask {
     fn output(&self, message: &mut Value) -> Result<Value> {
         let input = match &self.parameters {
             Some((written, defaults, name)) => {
@@ -137,13 +138,13 @@ impl Running {
         let query = self.query_for(&input)?;
         let variables = self.variables.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
         let results =
-            Evaluator::new(&query.program, self.traces.then_some(&query.text), &self.runtime).run(input, variables)?;
+            language::run(&query.program, input, variables, self.traces.then_some(&query.text), &self.runtime)?;
         // A number at the top of a result becomes a Java long, where an integer deeper inside may stay larger.
         let as_long =
             |result| if let Some(Number::Long(long)) = Number::of(&result) { Value::Integer(long) } else { result };
         let results = Value::from_iter(results.into_iter().map(as_long));
         let output = Value::record([("result", results.at(0).unwrap_or_default()), ("resultList", results)]);
-        // A value that is read from text keeps its spelling, which is how Java's reaches the output.
+        // A parsed value keeps its spelling, so this round trip gives the output Java's numbers and escapes.
         Value::parse(java::json(&output)?.as_bytes()).map_err(|fault| Error::new(fault.flaw.to_string()))
     }
 

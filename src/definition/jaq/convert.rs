@@ -8,7 +8,7 @@ use crate::value::{Builder, Kind, MAX_DEPTH, Value};
 /// A byte string in a wire payload is read as an object with this one key, which holds its base64.
 pub const BYTE_STRING: &str = "byte string";
 
-/// What may be built besides JSON.
+/// What may be built besides JSON. Each also allows those before it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Leeway {
     None,

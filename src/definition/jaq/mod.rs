@@ -26,7 +26,7 @@ impl Jaq {
         let (names, variables): (Vec<_>, _) =
             options.variables.iter().map(|(name, value)| (format!("${name}"), value.clone())).unzip();
         let source = syntax::parse(text);
-        // jaq's parser has no limit on nesting. Ours has, and a short text cannot reach it.
+        // jaq's parser has no limit on nesting, so a text that is long enough to nest too deeply must pass ours first.
         if let Some(problem) = source.as_ref().err().filter(|_| text.len() > syntax::MAX_NESTING) {
             return Err(vec![problem.clone()]);
         }

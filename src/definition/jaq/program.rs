@@ -18,6 +18,7 @@ use crate::program::Runtime;
 use crate::program::syntax::Problem;
 use crate::value::{Error, MAX_ARRAY_LENGTH};
 
+/// Tells jaq-core the types of stock jaq's values and of what the guards can reach.
 struct Stock;
 
 struct Run<'a> {
@@ -47,8 +48,8 @@ fn halt_at<'a>(checked: Result<(), Error>, run: &Run) -> Result<(), Exn<'a, Val>
     })
 }
 
-/// A native that hands its input on, in any kind of expression, if `$check` allows. That gets the run, the
-/// input and each operand.
+/// A native that hands its input on if `$check` succeeds, and works in path expressions and updates too. `$check` is
+/// given the run, the input and the operand, if there is one.
 macro_rules! guard {
     ($name:literal, |$run:pat_param, $input:pat_param $(, $operand:ident)?| $check:expr) => {{
         fn check<'a>(#[allow(unused_mut)] mut context: Ctx<'a, Stock>, $input: &Val) -> Result<(), Exn<'a, Val>> {
@@ -138,7 +139,7 @@ impl JaqProgram {
     }
 }
 
-/// jaq's message quotes values whole, and shared parts can make one endless.
+/// The first 64 KB of jaq's message. It quotes values whole, and one whose parts are shared can be vast when printed.
 fn beginning_of(error: &jaq_core::Error<Val>) -> String {
     struct Beginning(String);
     impl fmt::Write for Beginning {
@@ -218,9 +219,9 @@ pub fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
     static QUIETEN: Once = Once::new();
     QUIETEN.call_once(|| {
         let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
+        panic::set_hook(Box::new(move |panic| {
             if !IS_CONTAINED.get() {
-                usual(info);
+                usual(panic);
             }
         }));
     });

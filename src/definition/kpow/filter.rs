@@ -8,11 +8,12 @@ use crate::program::{Code, Options, Path, Program, Runtime, Segment, Stop, neare
 use crate::stage::Engine;
 use crate::value::{Comparison, Error, Value};
 
-/// Each with the jq that it stands for. What fails there does not match.
+const FROM_DATE: &str = "numbers, (strings | fromdate * 1000 | round)";
+/// Each with the jq that it stands for. A record on which that fails does not match.
 const TRANSFORMS: [(&str, &str); 6] = [
     ("to-long", "tonumber | trunc"),
     ("to-double", "tonumber"),
-    ("from-date", "numbers, (strings | fromdate * 1000 | round)"),
+    ("from-date", FROM_DATE),
     ("length", "length"),
     ("min", "min"),
     ("max", "max"),
@@ -47,7 +48,7 @@ impl Filter {
 impl Engine for Filter {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         let code = self.program.plan(runtime);
-        // A place in the translation is no place in what the user wrote.
+        // An error's span is dropped, since it points into the translation and not into what the user wrote.
         Code::One(Box::new(move |record| {
             code.only(record).map_err(|stop| match stop {
                 Stop::Error(error) => Error::from(error.cause().clone()).into(),
@@ -122,8 +123,8 @@ impl Translator {
                 scalar(parser)?.to_string()
             };
             self.reads.extend((right != "null").then_some(path));
-            if transform == Some(TRANSFORMS[2].1) {
-                right = format!("({right} | {})", TRANSFORMS[2].1);
+            if transform == Some(FROM_DATE) {
+                right = format!("({right} | {FROM_DATE})");
             }
             let is_ordered = "($left | type) as $type | ($type == \"number\" or $type == \"string\") and ($right | type) == $type and";
             let guard = if matches!(comparison, Comparison::Equal | Comparison::NotEqual) { "" } else { is_ordered };

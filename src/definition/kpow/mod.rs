@@ -23,7 +23,8 @@ pub fn projection(text: &str) -> Result<Projection, Vec<Problem>> {
     };
     let paths =
         selector::parse_all(text, "`,`", |parser| parser.separated(",", piped)).map_err(|problem| vec![problem])?;
-    // The paths are given to `project` as jq spells them, one to a line, which leads back to where each was written.
+    // The paths are given to `project` as jq spells them, one to a line. The line of a problem then says which path
+    // it is about.
     let spelt = Vec::from_iter(paths.iter().map(|(path, _)| Segment::join(&path.segments))).join(",\n");
     let as_written = |span: &Span| paths[spelt[..span.start].matches('\n').count()].1.clone();
     let restate = |problem: Problem| Problem {

@@ -3,7 +3,7 @@
 use crate::program::syntax::{Form, Parsed, Parser, Problem, Token};
 use crate::program::{Path, Segment};
 
-/// Reads all of `text` by `rule`. `joiner` names what could have come where it stops short.
+/// Reads all of `text` by `rule`. If text is left over, the error says that `joiner` was expected there.
 pub fn parse_all<T>(text: &str, joiner: &str, rule: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {
     // jq's tokens would pass over the rest of the line as a comment.
     let unescaped = text.replace("\\\\", "__").replace("\\\"", "__");
@@ -22,7 +22,7 @@ pub fn parse_all<T>(text: &str, joiner: &str, rule: impl FnOnce(&mut Parser) -> 
         Token::End => Ok(parsed),
         _ => Err(parser.unexpected(&format!("{joiner} or the end"))),
     });
-    // The advice of jq's parser is about jq.
+    // The help on an unexpected token is the shared parser's, and would advise jq.
     parsed.map_err(|problem| Problem {
         help: problem.help.clone().filter(|_| !problem.message.contains("expected")),
         ..problem

@@ -22,7 +22,9 @@ pub fn check(internal: &Schema, wire: Option<&Schema>, encoded: &[(String, &str)
         }
         let misfit = format!("the field `{name}` is {} on the wire, which does not bind {kind}", on_wire.kind);
         match (&on_wire.kind, kind) {
-            (Type::Wire("string"), Type::Datetime | Type::Bytes) if encoded.iter().any(|(it, _)| it == name) => Ok(()),
+            (Type::Wire("string"), Type::Datetime | Type::Bytes) if encoded.iter().any(|(field, _)| field == name) => {
+                Ok(())
+            }
             (Type::Wire("string"), Type::Datetime) => Err(format!("{misfit} without ENCODE {name} AS RFC3339")),
             (Type::Wire("string"), Type::Bytes) => Err(format!("{misfit} without ENCODE {name} AS BASE64")),
             (Type::Wire("string"), Type::String)

@@ -6,12 +6,12 @@ use std::fmt;
 use super::binding;
 use super::codec_statement::{CodecStatement, Payload};
 use super::schema::Schema;
-use super::statements::{Change, Kind, Statement};
+use super::statements::{Change, Namespace, Statement};
 use crate::definition::{Finding, Location};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name {
-    pub kind: Kind,
+    pub kind: Namespace,
     pub name: String,
     pub domain: String,
 }
@@ -21,8 +21,9 @@ pub struct Catalog {
     pub schemas: BTreeMap<Name, Schema>,
     /// In the order of their statements.
     pub codecs: Vec<(Name, CodecStatement)>,
-    /// The schemas that came from other files, and those that other files may no longer supply.
+    /// The schemas that came from other files.
     borrowed: BTreeSet<Name>,
+    /// The schemas that this file has dropped, which another file must not bring back.
     dropped: BTreeSet<Name>,
 }
 
@@ -35,9 +36,9 @@ pub struct Refusal {
 impl fmt::Display for Name {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.kind {
-            Kind::Schema => write!(formatter, "the schema `{}`", self.name),
-            Kind::Wire(format) => write!(formatter, "the wire {format} schema `{}`", self.name),
-            Kind::Codec => write!(formatter, "the codec `{}`", self.name),
+            Namespace::Schema => write!(formatter, "the schema `{}`", self.name),
+            Namespace::Wire(format) => write!(formatter, "the wire {format} schema `{}`", self.name),
+            Namespace::Codec => write!(formatter, "the codec `{}`", self.name),
         }
     }
 }
@@ -47,11 +48,11 @@ impl Name {
     pub fn used_by(&self, codec: &CodecStatement) -> (Name, Option<Name>) {
         let beside = |kind, name: &str| Name { kind, name: name.into(), domain: self.domain.clone() };
         let wire = if let Payload::Wire(format, name) = &codec.payload {
-            Some(beside(Kind::Wire(format), name))
+            Some(beside(Namespace::Wire(format), name))
         } else {
             None
         };
-        (beside(Kind::Schema, &codec.schema), wire)
+        (beside(Namespace::Schema, &codec.schema), wire)
     }
 }
 
@@ -89,7 +90,7 @@ impl Catalog {
         refusals
     }
 
-    /// In any domain, if `name`'s own has none, since a file of schemas need not say where they go.
+    /// Looks in `name`'s own domain and then in any other, since a file of schemas need not have a `USE`.
     pub fn find(&self, name: &Name) -> Option<&Schema> {
         let alike = || self.schemas.iter().find(|(other, _)| (other.kind, &other.name) == (name.kind, &name.name));
         self.schemas.get(name).or_else(|| Some(alike()?.1))
@@ -124,7 +125,7 @@ impl Catalog {
                 name
             }
             Statement::CreateCodec { codec, keeps_first } => {
-                let name = named(Kind::Codec, &codec.name);
+                let name = named(Namespace::Codec, &codec.name);
                 if self.codecs.iter().any(|(known, _)| *known == name) {
                     return taken(name, keeps_first);
                 }
@@ -140,8 +141,8 @@ impl Catalog {
                     .map_err(|cause| format!("{name} {cause}"))?;
                 name
             }
-            Statement::Drop(Kind::Codec, name) => {
-                let name = named(Kind::Codec, &name);
+            Statement::Drop(Namespace::Codec, name) => {
+                let name = named(Namespace::Codec, &name);
                 let is_known = self.codecs.iter().chain(&outside.codecs).any(|(known, _)| *known == name);
                 self.codecs.retain(|(known, _)| *known != name);
                 return if is_known { Ok(None) } else { Err(format!("{name} is not declared")) };

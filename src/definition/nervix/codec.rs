@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jaq_json::Val;
 
-use super::convert::payload;
+use super::formats::payload;
 use super::language;
 use super::schema::{Schema, expect_object};
 use crate::definition::jaq::convert::{from_jaq, to_jaq};
@@ -24,10 +24,17 @@ pub struct Codec {
     reads: Vec<Path>,
     /// What each error starts with.
     prefix: String,
-    direction: &'static str,
+    /// The words that the program stands after, such as `ON INGESTION`.
+    clause: &'static str,
     schema: Option<Schema>,
-    /// When emitting: the format to write the result in, if it is to become text here.
-    emits: Option<Option<&'static dyn Format>>,
+    direction: Direction,
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Ingest,
+    /// With the format to write the result in, if it is to become text here.
+    Emit(Option<&'static dyn Format>),
 }
 
 impl Codec {
@@ -35,17 +42,17 @@ impl Codec {
         let (program, source) = language::compile(text)?;
         let (program, reads) = (Arc::new(program), reads_of(&source.body));
         let prefix = name.map(|name| format!("codec '{name}': ")).unwrap_or_default();
-        Ok(Codec { program, reads, prefix, direction: "ON INGESTION", schema, emits: None })
+        Ok(Codec { program, reads, prefix, clause: "ON INGESTION", schema, direction: Direction::Ingest })
     }
 
     pub fn emitting(
         name: &str,
-        direction: &'static str,
+        clause: &'static str,
         text: &str,
         schema: Option<Schema>,
         format: Option<&'static dyn Format>,
     ) -> Result<Codec, Vec<Problem>> {
-        Ok(Codec { direction, emits: Some(format), ..Codec::ingesting(Some(name), text, schema)? })
+        Ok(Codec { clause, direction: Direction::Emit(format), ..Codec::ingesting(Some(name), text, schema)? })
     }
 
     fn error(&self, cause: &str, place: &str) -> Error {
@@ -63,7 +70,7 @@ impl Codec {
             Failure::Limit(limit) => limit,
             // Nervix withholds jaq's message. It may quote data, so it is shown only where data may be.
             Failure::Program(message) => self
-                .error(&format!("{} program evaluation failed", self.direction), " (input value 0)")
+                .error(&format!("{} program evaluation failed", self.clause), " (input value 0)")
                 .with_input(&message.into()),
         })
     }
@@ -95,7 +102,7 @@ impl Codec {
             .map_err(|cause| self.error(&cause, ""))?;
         let written = match &self.evaluate(&record, 1, runtime)?[..] {
             [output] => from_jaq(output).and_then(|value| format.map_or(Ok(value), |format| payload(output, format))),
-            _ => Err(format!("{} must give exactly one output", self.direction)),
+            _ => Err(format!("{} must give exactly one output", self.clause)),
         };
         written.map_err(|cause| self.error(&cause, ""))
     }
@@ -104,9 +111,9 @@ impl Codec {
 impl Engine for Codec {
     fn code(&self, runtime: &Rc<Runtime>) -> Code {
         let (codec, runtime) = (self.clone(), runtime.clone());
-        match self.emits {
-            Some(format) => Code::One(Box::new(move |record| Ok(codec.emit(record, format, &runtime)?))),
-            None => {
+        match self.direction {
+            Direction::Emit(format) => Code::One(Box::new(move |record| Ok(codec.emit(record, format, &runtime)?))),
+            Direction::Ingest => {
                 Code::Many(Box::new(move |body, emit| codec.ingest(body, &runtime)?.into_iter().try_for_each(emit)))
             }
         }

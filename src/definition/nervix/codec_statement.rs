@@ -12,9 +12,9 @@ pub struct CodecStatement {
     pub location: Location,
     pub payload: Payload,
     pub schema: String,
-    pub ingestion: Option<Text>,
-    pub emitting: Option<Text>,
-    pub batch: Option<Text>,
+    pub ingestion: Option<CodecProgram>,
+    pub emitting: Option<CodecProgram>,
+    pub batch: Option<CodecProgram>,
     /// The fields that `ENCODE` names, each with `RFC3339` or `BASE64`.
     pub encoded: Vec<(String, &'static str)>,
 }
@@ -26,19 +26,19 @@ pub enum Payload {
     Jaq(&'static str),
     /// A format and the name of a wire schema.
     Wire(&'static str, String),
-    Protobuf(Messages),
+    Protobuf(MessageNames),
     Syslog,
 }
 
 #[derive(Clone)]
-pub struct Messages {
+pub struct MessageNames {
     pub message: String,
     pub batch_message: Option<String>,
 }
 
 #[derive(Clone)]
-pub struct Text {
-    pub program: String,
+pub struct CodecProgram {
+    pub text: String,
     pub location: Location,
 }
 
@@ -121,13 +121,13 @@ fn protobuf(cursor: &mut Cursor) -> Parsed<Payload> {
     let name = |cursor: &mut Cursor| cursor.string("the name of a message, in quotes").map(String::from);
     let message = name(cursor)?;
     let batch_message = cursor.takes("BATCH MESSAGE").then(|| name(cursor)).transpose()?;
-    Ok(Payload::Protobuf(Messages { message, batch_message }))
+    Ok(Payload::Protobuf(MessageNames { message, batch_message }))
 }
 
-fn program(cursor: &mut Cursor, direction: &str) -> Parsed<Option<Text>> {
+fn program(cursor: &mut Cursor, direction: &str) -> Parsed<Option<CodecProgram>> {
     if !cursor.takes(direction) {
         return Ok(None);
     }
     let location = cursor.location();
-    Ok(Some(Text { program: cursor.string("the program, in quotes")?.into(), location }))
+    Ok(Some(CodecProgram { text: cursor.string("the program, in quotes")?.into(), location }))
 }

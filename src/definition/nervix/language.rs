@@ -1,4 +1,5 @@
-//! Nervix has jaq-core 3.1, whose operators group otherwise than in ours. Parentheses make ours agree.
+//! Nervix has jaq-core 3.1, whose operators group otherwise than in the version that we link. So a program is parsed
+//! with Nervix's precedence, and parentheses are put in wherever our jaq would group it differently.
 
 use crate::definition::jaq::JaqProgram;
 use crate::program::syntax::{self, Form, Grouping, Operator, Problem, Source};

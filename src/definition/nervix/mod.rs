@@ -4,7 +4,7 @@ mod binding;
 mod catalog;
 mod codec;
 mod codec_statement;
-mod convert;
+mod formats;
 mod language;
 mod protobuf;
 mod schema;
@@ -18,9 +18,9 @@ use std::path::Path;
 use catalog::{Catalog, Name};
 pub use codec::Codec;
 use codec_statement::{CodecStatement, Payload};
-pub use convert::transcode;
+pub use formats::transcode;
 pub use schema::Schema;
-use statements::{Kind, Statement, Statements};
+use statements::{Namespace, Statement, Statements};
 
 use super::{Finding, Location, Pipeline, Request, Severity, file};
 
@@ -41,7 +41,7 @@ fn open_schemas(path: &Path) -> Result<Catalog, Finding> {
 
 /// The schema with that name, or the only one.
 pub fn open_schema(path: &Path, name: Option<&str>) -> Result<Schema, Finding> {
-    let internal = open_schemas(path)?.schemas.into_iter().filter(|(name, _)| name.kind == Kind::Schema);
+    let internal = open_schemas(path)?.schemas.into_iter().filter(|(name, _)| name.kind == Namespace::Schema);
     let mut schemas = Vec::from_iter(internal.map(|(_, schema)| schema));
     let help = format!(
         "name one as {}#NAME; it has: {}",
@@ -68,10 +68,10 @@ fn given_schemas(statements: &Statements, request: &Request) -> Result<Catalog, 
     let mut catalog = open_schemas(&given.file)?;
     if given.name.is_some() {
         let schema = open_schema(&given.file, given.name.as_deref())?;
-        catalog.schemas.retain(|name, _| name.kind != Kind::Schema);
+        catalog.schemas.retain(|name, _| name.kind != Namespace::Schema);
         for (statement, _) in &statements.read {
             if let Statement::CreateCodec { codec, .. } = statement {
-                let name = Name { kind: Kind::Schema, name: codec.schema.clone(), domain: String::new() };
+                let name = Name { kind: Namespace::Schema, name: codec.schema.clone(), domain: String::new() };
                 catalog.schemas.insert(name, schema.clone());
             }
         }
@@ -82,6 +82,7 @@ fn given_schemas(statements: &Statements, request: &Request) -> Result<Catalog, 
 pub fn read(path: &Path, request: &Request, pipeline: &mut Pipeline) {
     let Some(statements) = pipeline.findings.take(open(path)) else { return };
     let Some(given) = pipeline.findings.take(given_schemas(&statements, request)) else { return };
+    // A schema that this file lacks may come from `--schema`, or from another file that is being checked.
     let mut outside = given.clone();
     let others = request.checked_files.iter().flatten().filter(|other| is_statements(other) && *other != path);
     others.filter_map(|other| open(other).ok()).for_each(|other| drop(outside.apply(other.read, &Catalog::default())));
@@ -121,7 +122,7 @@ fn choose<'a>(
     let mut candidates = Vec::from_iter(&catalog.codecs);
     if request.stages.is_empty()
         && !request.is_checking()
-        && candidates.iter().filter(|it| has_programs(&it.1)).count() == 1
+        && candidates.iter().filter(|(_, codec)| has_programs(codec)).count() == 1
     {
         candidates.retain(|(_, codec)| has_programs(codec));
     }

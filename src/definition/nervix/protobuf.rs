@@ -1,21 +1,24 @@
 //! The message types of a Protobuf codec. The files of `--proto` stand for its resource.
 
-use super::codec_statement::Messages;
+use super::codec_statement::MessageNames;
 use crate::definition::{Finding, Request, protobuf};
 use crate::format::protobuf::{MessageType, Schema};
 use crate::stage::Validator;
 use crate::value::{Result, Value};
 
-pub struct Types {
+pub struct MessageTypes {
     pub message: MessageType,
     pub batch: Option<MessageType>,
 }
 
-impl Types {
-    pub fn find(Messages { message, batch_message }: &Messages, request: &Request) -> Result<Types, Finding> {
+impl MessageTypes {
+    pub fn find(
+        MessageNames { message, batch_message }: &MessageNames,
+        request: &Request,
+    ) -> Result<MessageTypes, Finding> {
         let Schema { pool, .. } = Schema::compile(&request.proto, &request.proto_path).map_err(Finding::invalid)?;
         let find = |name: &String| protobuf::message_type(&pool, name).map_err(Finding::invalid);
-        Ok(Types { message: find(message)?, batch: batch_message.as_ref().map(find).transpose()? })
+        Ok(MessageTypes { message: find(message)?, batch: batch_message.as_ref().map(find).transpose()? })
     }
 
     /// What makes a batch where the codec has no program for that.

@@ -1,9 +1,9 @@
 //! From a codec to the stages that run it in one direction.
 
-use super::codec_statement::{CodecStatement, Messages, Payload, Text};
-use super::protobuf::{Fits, Types};
+use super::codec_statement::{CodecProgram, CodecStatement, MessageNames, Payload};
+use super::protobuf::{Fits, MessageTypes};
 use super::wire::{WireCodec, write_cbor};
-use super::{Codec, Schema, convert};
+use super::{Codec, Schema, formats};
 use crate::definition::recipe::{Compiled, boxed, native};
 use crate::definition::{Finding, Pipeline, Recipe, Request, protobuf, sending};
 use crate::format::{self, Encoding, Format};
@@ -18,7 +18,7 @@ pub fn add(
     request: &Request,
     pipeline: &mut Pipeline,
 ) -> Result<(), Finding> {
-    let mut builder = Builder { codec, schema: schema.cloned(), request, pipeline };
+    let mut builder = StageBuilder { codec, schema: schema.cloned(), request, pipeline };
     let not_emulated = |what: &str| match request.is_checking() {
         true => Finding::note(format!("{what} is not emulated, so what this codec reads and writes is not checked")),
         false => Finding::invalid(format!("{what} codecs are not emulated")),
@@ -41,7 +41,7 @@ pub fn add(
     }
 }
 
-struct Builder<'a> {
+struct StageBuilder<'a> {
     codec: &'a CodecStatement,
     schema: Option<Schema>,
     request: &'a Request,
@@ -52,27 +52,27 @@ fn undeclared(direction: &str, help: &str) -> Finding {
     Finding::invalid(format!("the codec does not declare {direction}")).with_help(help.to_owned())
 }
 
-impl Builder<'_> {
-    fn push(&mut self, text: &Text, mode: Mode, engine: Compiled, batch: Option<Batch>) {
+impl StageBuilder<'_> {
+    fn push(&mut self, program: &CodecProgram, mode: Mode, engine: Compiled, batch: Option<Batch>) {
         let recipe = Recipe {
             name: self.codec.name.clone(),
-            location: Some(text.location.clone()),
+            location: Some(program.location.clone()),
             is_verbatim: true,
-            ..Recipe::new(mode, text.program.clone())
+            ..Recipe::new(mode, program.text.clone())
         };
-        if let Some(stage) = self.pipeline.stage(&recipe, mode, engine) {
+        if let Some(stage) = self.pipeline.build_stage(&recipe, mode, engine) {
             self.pipeline.stages.push(Stage { barrier: batch.map(|batch| Box::new(batch) as _), ..stage });
         }
     }
 
     /// A program that stands for what Nervix does without one.
-    fn implied(&self, program: &str) -> Text {
-        Text { program: program.into(), location: self.codec.location.clone() }
+    fn implied(&self, program: &str) -> CodecProgram {
+        CodecProgram { text: program.into(), location: self.codec.location.clone() }
     }
 
     fn compile_programs(&mut self) {
-        for text in [&self.codec.ingestion, &self.codec.emitting, &self.codec.batch].into_iter().flatten() {
-            self.push(text, Mode::Split, boxed(Codec::ingesting(None, &text.program, None)), None);
+        for program in [&self.codec.ingestion, &self.codec.emitting, &self.codec.batch].into_iter().flatten() {
+            self.push(program, Mode::Split, boxed(Codec::ingesting(None, &program.text, None)), None);
         }
     }
 
@@ -91,23 +91,23 @@ impl Builder<'_> {
             self.pipeline.encoding = (!self.request.has_output_format).then(encoding);
         } else {
             self.pipeline.input_format = Some(format);
-            self.pipeline.transcoder = Some(convert::transcode_wire);
+            self.pipeline.transcoder = Some(formats::transcode_wire);
         }
     }
 
     fn ingest(&mut self, format: &'static dyn Format) -> Result<(), Finding> {
-        let text = self
+        let program = self
             .codec
             .ingestion
             .as_ref()
             .ok_or_else(|| undeclared("ON INGESTION", "run its other direction with --emit"))?;
-        let engine = Codec::ingesting(Some(&self.codec.name), &text.program, self.schema.take());
-        self.push(text, Mode::Split, boxed(engine), self.request.batch);
+        let engine = Codec::ingesting(Some(&self.codec.name), &program.text, self.schema.take());
+        self.push(program, Mode::Split, boxed(engine), self.request.batch);
         self.pipeline.input_format = Some(format);
         Ok(())
     }
 
-    fn protobuf(&mut self, messages: &Messages) -> Result<(), Finding> {
+    fn protobuf(&mut self, messages: &MessageNames) -> Result<(), Finding> {
         match (self.request.proto.is_empty(), self.request.is_checking()) {
             (true, true) => {
                 return Err(Finding::note("without --proto FILE, this PROTOBUF codec's messages are not checked"));
@@ -115,9 +115,9 @@ impl Builder<'_> {
             (true, false) => return Err(Finding::invalid("a PROTOBUF codec needs its resource: add --proto FILE")),
             _ => {}
         }
-        let types = Types::find(messages, self.request)?;
+        let types = MessageTypes::find(messages, self.request)?;
         let usual_batch = if self.codec.batch.is_none() { types.batch_program()? } else { None };
-        let Types { message, batch } = types;
+        let MessageTypes { message, batch } = types;
         if self.request.is_checking() {
             return Ok(());
         } else if !self.request.emit {
@@ -132,10 +132,10 @@ impl Builder<'_> {
         let batch = batch.transpose()?;
         self.pipeline.message_type = Some(batch.as_ref().unwrap_or(&message).descriptor.full_name().into());
         self.emit(format::PROTOBUF, usual_batch.as_deref())?;
-        // What a batch program is given need not be messages yet.
+        // The elements that a batch program is given need not be messages yet, so they are not checked.
         let each = Some(message).filter(|_| batch.is_none() || usual_batch.is_some());
-        for (stage, fits) in self.pipeline.stages.iter_mut().zip([each, batch]) {
-            stage.validator = fits.map(|fits| Box::new(Fits(fits)) as _);
+        for (stage, message_type) in self.pipeline.stages.iter_mut().zip([each, batch]) {
+            stage.validator = message_type.map(|message_type| Box::new(Fits(message_type)) as _);
         }
         Ok(())
     }
@@ -143,26 +143,26 @@ impl Builder<'_> {
     fn emit(&mut self, format: &'static dyn Format, usual_batch: Option<&str>) -> Result<(), Finding> {
         let (CodecStatement { name, emitting, .. }, Request { batch, has_output_format, .. }) =
             (self.codec, self.request);
-        let text = emitting.as_ref().ok_or_else(|| undeclared("ON EMITTING", "leave out --emit"))?;
-        // What is not text is left to our own writers.
+        let program = emitting.as_ref().ok_or_else(|| undeclared("ON EMITTING", "leave out --emit"))?;
+        // jaq's writer makes the payload, unless that is binary or the user chose a format. Then our own writers do.
         let payload = Some(format).filter(|&format| !format.is_binary() && !has_output_format);
         let engine = Codec::emitting(
             name,
             "ON EMITTING",
-            &text.program,
+            &program.text,
             self.schema.take(),
             payload.filter(|_| batch.is_none()),
         );
-        self.push(text, Mode::Transform, boxed(engine), None);
+        self.push(program, Mode::Transform, boxed(engine), None);
         if batch.is_some() {
             let usual = match format.name() {
                 "toml" => "{batch: .}",
                 "xml" => r#"{t: "batch", c: .}"#,
                 _ => usual_batch.unwrap_or("."),
             };
-            let text = self.codec.batch.clone().unwrap_or(self.implied(usual));
-            let engine = Codec::emitting(name, "ON EMITTING BATCH", &text.program, None, payload);
-            self.push(&text, Mode::Transform, boxed(engine), *batch);
+            let program = self.codec.batch.clone().unwrap_or(self.implied(usual));
+            let engine = Codec::emitting(name, "ON EMITTING BATCH", &program.text, None, payload);
+            self.push(&program, Mode::Transform, boxed(engine), *batch);
         }
         let as_written = Encoding { raw: true, terminator: None, ..Encoding::default() };
         let encoding = if payload.is_some() { as_written } else { Encoding { format, ..Encoding::default() } };

@@ -12,20 +12,21 @@ const FIRST_WORDS: [&str; 18] = [
     "START", "STOP", "LOOKUP", "CORDON", "UNCORDON", "DRAIN",
 ];
 
-/// Each kind has names of its own.
+/// The kinds of thing that a statement can create. Two of different kinds may have the same name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum Namespace {
     Schema,
     /// A wire schema of this format.
     Wire(&'static str),
     Codec,
 }
 
+/// `keeps_first` stands for `IF NOT EXISTS`.
 pub enum Statement {
-    CreateSchema { kind: Kind, schema: Schema, keeps_first: bool },
+    CreateSchema { kind: Namespace, schema: Schema, keeps_first: bool },
     CreateCodec { codec: Box<CodecStatement>, keeps_first: bool },
-    Alter(Kind, String, Vec<Change>),
-    Drop(Kind, String),
+    Alter(Namespace, String, Vec<Change>),
+    Drop(Namespace, String),
     Show,
     Use(String),
     Begin,
@@ -64,7 +65,7 @@ pub fn parse(text: &str, file: &str) -> Statements {
                 pass_over(&mut cursor)
             }
             Ok(Some(statement)) => {
-                let is_avro = matches!(statement, Statement::CreateSchema { kind: Kind::Wire("AVRO"), .. });
+                let is_avro = matches!(statement, Statement::CreateSchema { kind: Namespace::Wire("AVRO"), .. });
                 statements.unchecked.extend(is_avro.then_some(unchecked));
                 statements.read.push((statement, location));
                 end(&mut cursor, &mut statements)
@@ -97,7 +98,7 @@ fn end(cursor: &mut Cursor, statements: &mut Statements) -> Parsed {
     Ok(())
 }
 
-/// Up to the `;`. Where that has been forgotten, a statement that is read here must not be passed over too.
+/// Skips to the `;`. If a schema or a codec starts on the way, the `;` was forgotten, and skipping would lose it.
 fn pass_over(cursor: &mut Cursor) -> Parsed {
     let mut is_first = true;
     while cursor.peek().is_some() && !cursor.takes(";") {
@@ -124,7 +125,7 @@ fn statement(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
     Ok(match word {
         "CREATE" => create(cursor)?,
         "ALTER" => match kind(cursor)? {
-            Some(kind @ (Kind::Schema | Kind::Wire("JSON" | "CBOR"))) => {
+            Some(kind @ (Namespace::Schema | Namespace::Wire("JSON" | "CBOR"))) => {
                 let (name, mut changes) = (cursor.name()?, Vec::new());
                 while changes.is_empty() || cursor.takes(",") {
                     changes.push(change(cursor, kind)?);
@@ -144,19 +145,19 @@ fn statement(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
 }
 
 /// `None` for a kind that is not emulated.
-fn kind(cursor: &mut Cursor) -> Parsed<Option<Kind>> {
+fn kind(cursor: &mut Cursor) -> Parsed<Option<Namespace>> {
     if cursor.takes("WIRE") {
         let format = cursor.one_of(&WIRE_FORMATS)?;
-        return cursor.expect("SCHEMA").map(|()| Some(Kind::Wire(format)));
+        return cursor.expect("SCHEMA").map(|()| Some(Namespace::Wire(format)));
     } else if let Some(meant) =
         cursor.words().next().and_then(|word| nearest(&word.to_uppercase(), ["SCHEMA", "CODEC"]))
     {
         return Err(cursor.unexpected("a kind").with_help(format!("did you mean {meant}?")));
     }
-    Ok([("SCHEMA", Kind::Schema), ("CODEC", Kind::Codec)]
+    Ok([("SCHEMA", Namespace::Schema), ("CODEC", Namespace::Codec)]
         .into_iter()
         .find(|(word, _)| cursor.takes(word))
-        .map(|it| it.1))
+        .map(|(_, kind)| kind))
 }
 
 fn create(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
@@ -166,12 +167,12 @@ fn create(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
     }
     let Some(kind) = kind(cursor)? else { return Ok(None) };
     let mut schema = Schema { name: cursor.name()?, fields: Vec::new(), is_strict: false };
-    if kind == Kind::Wire("AVRO") {
+    if kind == Namespace::Wire("AVRO") {
         while cursor.peek().is_some() && !cursor.sees(";") {
             cursor.advance();
         }
         return Ok(Some(Statement::CreateSchema { kind, schema, keeps_first }));
-    } else if kind != Kind::Schema {
+    } else if kind != Namespace::Schema {
         schema.is_strict = mode(cursor)?;
     }
     cursor.expect("(")?;
@@ -182,7 +183,7 @@ fn create(cursor: &mut Cursor) -> Parsed<Option<Statement>> {
         }
         schema.fields.push(field);
         if !cursor.takes(",") && !cursor.sees(")") {
-            return Err(cursor.unexpected(if kind == Kind::Schema {
+            return Err(cursor.unexpected(if kind == Namespace::Schema {
                 "OPTIONAL, SENSITIVE, `,` or `)`"
             } else {
                 "OPTIONAL, `,` or `)`"
@@ -198,15 +199,15 @@ fn mode(cursor: &mut Cursor) -> Parsed<bool> {
     Ok(cursor.one_of(&["STRICT", "LOOSE"])? == "STRICT")
 }
 
-fn field(cursor: &mut Cursor, owner: Kind) -> Parsed<Field> {
+fn field(cursor: &mut Cursor, owner: Namespace) -> Parsed<Field> {
     let (name, kind) = (cursor.name()?, field_type(cursor, owner)?);
-    let takes_sensitive = |cursor: &mut Cursor| owner == Kind::Schema && cursor.takes("SENSITIVE");
+    let takes_sensitive = |cursor: &mut Cursor| owner == Namespace::Schema && cursor.takes("SENSITIVE");
     let (is_sensitive, is_optional) = (takes_sensitive(cursor), cursor.takes("OPTIONAL"));
     Ok(Field { name, kind, is_optional, is_sensitive: is_sensitive || takes_sensitive(cursor) })
 }
 
-fn field_type(cursor: &mut Cursor, owner: Kind) -> Parsed<Type> {
-    let Kind::Wire(format) = owner else { return internal_type(cursor, 0) };
+fn field_type(cursor: &mut Cursor, owner: Namespace) -> Parsed<Type> {
+    let Namespace::Wire(format) = owner else { return internal_type(cursor, 0) };
     let only_in_cbor = [("text", "string"), ("float", "number")].into_iter().filter(|_| format == "CBOR");
     let mut generic = ["string", "integer", "number", "boolean", "array", "object", "null"]
         .map(|name| (name, name))
@@ -239,8 +240,8 @@ fn internal_type(cursor: &mut Cursor, depth: usize) -> Parsed<Type> {
     Ok(lengths.into_iter().rfold(element, |element, length| Type::List(Box::new(element), length)))
 }
 
-fn change(cursor: &mut Cursor, owner: Kind) -> Parsed<Change> {
-    if owner != Kind::Schema && cursor.sees("MODE") {
+fn change(cursor: &mut Cursor, owner: Namespace) -> Parsed<Change> {
+    if owner != Namespace::Schema && cursor.sees("MODE") {
         return mode(cursor).map(Change::SetStrict);
     }
     let action = cursor.one_of(&["ADD FIELD", "DROP FIELD", "RENAME FIELD", "ALTER FIELD"])?;
@@ -254,7 +255,7 @@ fn change(cursor: &mut Cursor, owner: Kind) -> Parsed<Change> {
         _ if cursor.takes("SET TYPE") => Change::SetType(name, field_type(cursor, owner)?),
         _ => {
             let is_set = cursor.one_of(&["SET", "DROP"])? == "SET";
-            match cursor.one_of(if owner == Kind::Schema { &["OPTIONAL", "SENSITIVE"] } else { &["OPTIONAL"] })? {
+            match cursor.one_of(if owner == Namespace::Schema { &["OPTIONAL", "SENSITIVE"] } else { &["OPTIONAL"] })? {
                 "OPTIONAL" => Change::SetOptional(name, is_set),
                 _ => Change::SetSensitive(name, is_set),
             }

@@ -1,4 +1,4 @@
-//! `[?(...)]`.
+//! The predicate of a filter step, `[?(...)]`.
 
 use std::cmp::Ordering;
 
@@ -8,10 +8,10 @@ use super::JsonPath;
 use crate::definition::conductor::java;
 use crate::value::{Kind, Value};
 
-pub enum Filter {
-    Any(Vec<Filter>),
-    All(Vec<Filter>),
-    Not(Box<Filter>),
+pub enum Predicate {
+    Any(Vec<Predicate>),
+    All(Vec<Predicate>),
+    Not(Box<Predicate>),
     Exists(Operand),
     Matches(Operand, Regex),
     Relation(Operand, Relation, Operand),
@@ -23,7 +23,7 @@ pub enum Operand {
     Literal(Value),
 }
 
-/// What a relation makes of two values, and of an operand that is absent.
+/// The test of two values, and the answer when an operand is absent.
 pub type Relation = (fn(&Value, &Value) -> bool, bool);
 
 pub const RELATIONS: [(&str, Relation); 14] = [
@@ -37,13 +37,13 @@ pub const RELATIONS: [(&str, Relation); 14] = [
     (">=", (|left, right| order(left, right).is_some_and(Ordering::is_ge), false)),
     ("in", (is_in, false)),
     ("nin", (|left, right| !is_in(left, right), true)),
-    ("subsetof", (|left, right| left.elements().is_some_and(|mut all| all.all(|it| is_in(&it, right))), false)),
+    ("subsetof", (|left, right| left.elements().is_some_and(|mut all| all.all(|one| is_in(&one, right))), false)),
     ("contains", (contains, false)),
     ("size", (|left, right| size(left).is_some_and(|size| *right == size.into()), false)),
     ("empty", (|left, right| size(left).is_some_and(|size| *right == (size == 0).into()), false)),
 ];
 
-impl Filter {
+impl Predicate {
     pub fn holds(&self, current: &Value, root: &Value) -> bool {
         let value = |operand: &Operand| match operand {
             Operand::Current(path) => path.find(current, root),
@@ -51,18 +51,18 @@ impl Filter {
             Operand::Literal(value) => Some(value.clone()),
         };
         match self {
-            Filter::Any(filters) => filters.iter().any(|filter| filter.holds(current, root)),
-            Filter::All(filters) => filters.iter().all(|filter| filter.holds(current, root)),
-            Filter::Not(filter) => !filter.holds(current, root),
-            Filter::Exists(operand) => value(operand).is_some(),
-            Filter::Matches(operand, regex) => {
+            Predicate::Any(filters) => filters.iter().any(|filter| filter.holds(current, root)),
+            Predicate::All(filters) => filters.iter().all(|filter| filter.holds(current, root)),
+            Predicate::Not(filter) => !filter.holds(current, root),
+            Predicate::Exists(operand) => value(operand).is_some(),
+            Predicate::Matches(operand, regex) => {
                 let scalar = value(operand).filter(|value| !value.is_null() && !value.is_container());
                 let text = scalar.and_then(|scalar| java::bare_text(&scalar).ok()).unwrap_or_default();
                 let found =
                     regex.match_with_param(&*text, 0, SearchOptions::SEARCH_OPTION_NONE, None, MatchParam::default());
                 matches!(found, Ok(Some(_)))
             }
-            Filter::Relation(left, (relation, if_absent), right) => {
+            Predicate::Relation(left, (relation, if_absent), right) => {
                 value(left).zip(value(right)).map_or(*if_absent, |(left, right)| relation(&left, &right))
             }
         }

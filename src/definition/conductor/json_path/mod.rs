@@ -3,7 +3,7 @@
 mod filter;
 mod parse;
 
-use filter::Filter;
+use filter::Predicate;
 pub use parse::Unparsed;
 
 use crate::value::{Object, Value, descend};
@@ -18,7 +18,7 @@ enum Step {
     Each,
     /// `..`: a value and all inside it.
     Descend,
-    Filter(Filter),
+    Filter(Predicate),
     Function(String),
 }
 
@@ -43,7 +43,8 @@ impl JsonPath {
     }
 }
 
-/// Adds to `found`. A function that fails gives `None`, and voids the whole look-up.
+/// Adds to `found`. `is_scanning` holds for the step right after `..`. A function that fails gives `None`, and
+/// voids the whole look-up.
 fn follow(steps: &[Step], value: &Value, is_scanning: bool, root: &Value, found: &mut Vec<Value>) -> Option<()> {
     let Some((step, rest)) = steps.split_first() else {
         found.push(value.clone());
@@ -76,7 +77,7 @@ fn follow(steps: &[Step], value: &Value, is_scanning: bool, root: &Value, found:
         Step::Each => value.children().into_iter().flatten().collect(),
         Step::Filter(filter) => {
             let elements = value.elements().filter(|_| !is_scanning).into_iter().flatten();
-            elements.chain(value.members().map(|_| value.clone())).filter(|it| filter.holds(it, root)).collect()
+            elements.chain(value.members().map(|_| value.clone())).filter(|item| filter.holds(item, root)).collect()
         }
         Step::Function(name) => vec![function(name, value)?],
     };

@@ -2,11 +2,11 @@
 
 use onig::{Regex, RegexOptions, Syntax};
 
-use super::filter::{Filter, Operand, RELATIONS};
+use super::filter::{Operand, Predicate, RELATIONS};
 use super::{JsonPath, Step};
 use crate::value::Value;
 
-/// Filters inside filters, beyond any use.
+/// For filters inside filters. It keeps the stack safe, and is far more than any real path has.
 const MAX_NESTING: usize = 64;
 
 pub enum Unparsed {
@@ -126,9 +126,10 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows `(`.
-    fn parenthesised(&mut self) -> Parsed<Filter> {
+    fn parenthesised(&mut self) -> Parsed<Predicate> {
         self.nested(|parser| {
-            let filter = Filter::Any(parser.list("||", |parser| parser.list("&&", Parser::test).map(Filter::All))?);
+            let filter =
+                Predicate::Any(parser.list("||", |parser| parser.list("&&", Parser::test).map(Predicate::All))?);
             parser.expect(")").map(|()| filter)
         })
     }
@@ -141,9 +142,9 @@ impl<'a> Parser<'a> {
         parse(self).inspect(|_| self.nesting -= 1)
     }
 
-    fn test(&mut self) -> Parsed<Filter> {
+    fn test(&mut self) -> Parsed<Predicate> {
         if self.takes("!") {
-            return Ok(Filter::Not(Box::new(self.nested(Parser::test)?)));
+            return Ok(Predicate::Not(Box::new(self.nested(Parser::test)?)));
         } else if self.takes("(") {
             return self.parenthesised();
         }
@@ -153,13 +154,13 @@ impl<'a> Parser<'a> {
         let relation =
             self.until(|next| if is_word { !next.is_alphabetic() } else { !"<>=!~".contains(next) }).to_lowercase();
         match (relation.as_str(), RELATIONS.iter().find(|(name, _)| *name == relation)) {
-            (_, Some((_, relation))) => Ok(Filter::Relation(left, *relation, self.operand()?)),
-            ("", _) if !matches!(left, Operand::Literal(_)) => Ok(Filter::Exists(left)),
+            (_, Some((_, relation))) => Ok(Predicate::Relation(left, *relation, self.operand()?)),
+            ("", _) if !matches!(left, Operand::Literal(_)) => Ok(Predicate::Exists(left)),
             ("=~", _) => {
                 let (pattern, flags) = (self.quoted(&['/'])?, self.until(|next| !next.is_alphabetic()));
                 let whole = format!(r"(?{}:{pattern})\z", if flags == "i" { "i" } else { "" });
                 let regex = Regex::with_options(&whole, RegexOptions::REGEX_OPTION_NONE, Syntax::java());
-                Ok(Filter::Matches(left, regex.map_err(|_| Unparsed::Invalid)?))
+                Ok(Predicate::Matches(left, regex.map_err(|_| Unparsed::Invalid)?))
             }
             ("anyof" | "noneof" | "all" | "type" | "exists" | "matches", _) => {
                 Err(Unparsed::NotEmulated(format!("the operator `{relation}`")))

@@ -1,4 +1,4 @@
-//! One step into a value, and the engine's words for a step that cannot be taken.
+//! One step into a value, and jackson-jq's words for a step that cannot be taken.
 
 use crate::value::{Error, Kind, Result, Value};
 

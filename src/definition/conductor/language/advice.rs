@@ -5,6 +5,7 @@ use super::builtins::NO_ENTRY_KEY;
 use super::operators::{NO_PRODUCT, NO_REMAINDER};
 use super::regex::ENDLESS_GSUB;
 use super::steps::{ABSENT_INDEX, ABSENT_PARENT, BAD_SLICE};
+use crate::program::syntax::parse_definition;
 use crate::value::{Cause, Error, Kind};
 
 pub const REMAINDER: &str = "Conductor's `%` takes only integers, and `floor` gives a double: write (floor + 0) % n";
@@ -39,9 +40,7 @@ const DEFINITIONS: [&str; 21] = [
 
 /// How to do without a function of jq's.
 pub fn for_function(name: &str, arity: usize) -> Option<String> {
-    let is_meant = |text: &&&str| {
-        crate::program::syntax::parse_definition(text).is_ok_and(|it| super::scope::is_named(&it, name, arity))
-    };
+    let is_meant = |text: &&&str| parse_definition(text).is_ok_and(|parsed| parsed.is_named(name, arity));
     if let Some(definition) = DEFINITIONS.iter().find(is_meant) {
         return Some(format!("start the program with: {definition}"));
     }
@@ -89,7 +88,7 @@ pub fn advice_on(error: &Error) -> Option<&'static str> {
 mod tests {
     use std::rc::Rc;
 
-    use super::super::{Evaluator, parse};
+    use super::super::{parse, run};
     use super::DEFINITIONS;
     use crate::program::{Options, Program, with_stack};
     use crate::value::Value;
@@ -105,7 +104,7 @@ mod tests {
             let jq =
                 Program::compile(text, &Options::default()).unwrap().plan(&runtime).only(&mut Value::Null).unwrap();
             let program = parse(&(DEFINITIONS.concat() + text)).unwrap();
-            assert_eq!(Evaluator::new(&program, None, &runtime).run(Value::Null, Vec::new()).unwrap(), [jq]);
+            assert_eq!(run(&program, Value::Null, Vec::new(), None, &runtime).unwrap(), [jq]);
         });
     }
 }

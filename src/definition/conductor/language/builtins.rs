@@ -1,12 +1,9 @@
 //! The builtins with native code. Those that agree with jq's call jq's.
 
-use std::rc::Rc;
-
 use super::access::cannot_iterate;
 use super::call::{Call, expect_text, java_name};
 use super::evaluate::{BREAK, Evaluator, Outputs};
 use super::java::{self, Number};
-use super::scope::Scope;
 use super::{fatal, formats, operators, regex};
 use crate::program::syntax::Expression;
 use crate::value::Kind::{self, Array as List, Null, Object, String as Text};
@@ -30,6 +27,7 @@ enum Function {
     OfValues(fn(&Value, &[Value]) -> Result<Value>),
     /// Of a number, to a double.
     OfDouble(fn(f64) -> f64),
+    /// Runs its arguments itself.
     OfCode(fn(&Call, Value, &mut Outputs) -> Result<()>),
 }
 
@@ -77,13 +75,13 @@ pub const BUILTINS: &[Builtin] = &[
         "ltrimstr",
         1,
         &[Text],
-        OfValues(|input, affix| trim("ltrimstr", input, affix, |it, affix| it.strip_prefix(affix))),
+        OfValues(|input, affix| trim("ltrimstr", input, affix, |text, affix| text.strip_prefix(affix))),
     ),
     builtin(
         "rtrimstr",
         1,
         &[Text],
-        OfValues(|input, affix| trim("rtrimstr", input, affix, |it, affix| it.strip_suffix(affix))),
+        OfValues(|input, affix| trim("rtrimstr", input, affix, |text, affix| text.strip_suffix(affix))),
     ),
     builtin("explode", 0, &[Text], OfValues(|input, _| units(input).map(Value::from))),
     builtin("implode", 0, &[List], OfValues(|input, _| implode(input))),
@@ -96,7 +94,7 @@ pub const BUILTINS: &[Builtin] = &[
         "keys",
         0,
         &[Object, List],
-        OfValues(|input, _| Ok(java::sorted_members(input).into_iter().map(|it| it.0).collect())),
+        OfValues(|input, _| Ok(java::sorted_members(input).into_iter().map(|(key, _)| key).collect())),
     ),
     builtin("keys_unsorted", 0, &[Object, List], Shared),
     builtin("to_entries", 0, &[Object, List], Shared),
@@ -146,9 +144,7 @@ pub const BUILTINS: &[Builtin] = &[
         "del",
         1,
         &[Object, List, Null],
-        OfCode(|call, input, outputs| {
-            Array::push(outputs, call.evaluator.delete(&call.arguments[0], input, call.scope)?)
-        }),
+        OfCode(|call, input, outputs| Array::push(outputs, call.evaluator.delete(&call.arguments[0], input)?)),
     ),
 ];
 
@@ -156,13 +152,12 @@ pub fn find(name: &str, arity: usize) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.arity == arity && builtin.name == name)
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a> Evaluator<'_, 'a> {
     pub(super) fn call_builtin(
         &self,
         name: &str,
         arguments: &'a [Expression],
         input: Value,
-        scope: &Rc<Scope<'a>>,
         outputs: &mut Outputs,
     ) -> Result<()> {
         let missing = || Error::new(format!("Function {name}/{} does not exist", arguments.len()));
@@ -173,7 +168,7 @@ impl<'a> Evaluator<'a> {
             return Err(Error::new(format!("{name} is not applicable to {found}; expected one of [{expected}]"))
                 .with_input(&input));
         }
-        let call = Call { evaluator: self, arguments, scope };
+        let call = Call { evaluator: *self, arguments };
         let mut for_each_choice = |function: &dyn Fn(&[Value]) -> Result<Value>| {
             call.operands(&input)?.iter().try_for_each(|operands| Array::push(outputs, function(operands)?))
         };
@@ -298,7 +293,7 @@ fn indices(input: &Value, part: &Value) -> Result<Value> {
         .windows(wanted.len().max(1))
         .enumerate()
         .filter(|(_, found)| is_wanted(found))
-        .map(|it| it.0.into())
+        .map(|(position, _)| position.into())
         .collect())
 }
 
@@ -316,7 +311,7 @@ fn paths(call: &Call, parent: &Value, path: &mut Vec<Value>, outputs: &mut Outpu
         path.push(key);
         call.run(0, &child)?
             .iter()
-            .filter(|it| it.is_truthy())
+            .filter(|verdict| verdict.is_truthy())
             .try_for_each(|_| Array::push(outputs, path.clone().into()))?;
         paths(call, &child, path, outputs)?;
         path.pop();

@@ -1,27 +1,23 @@
 //! What a builtin is given, and the check of an operand's type.
 
-use std::rc::Rc;
-
 use super::evaluate::{Evaluator, Outputs};
-use super::scope::Scope;
 use crate::program::syntax::Expression;
 use crate::value::{Error, Kind, Result, Value};
 
 /// A call of a builtin that runs its arguments itself.
-pub struct Call<'c, 'a> {
-    pub evaluator: &'c Evaluator<'a>,
+pub(super) struct Call<'c, 'a> {
+    pub evaluator: Evaluator<'c, 'a>,
     pub arguments: &'a [Expression],
-    pub scope: &'c Rc<Scope<'a>>,
 }
 
 impl Call<'_, '_> {
     pub fn run(&self, argument: usize, input: &Value) -> Result<Outputs> {
-        self.evaluator.outputs(&self.arguments[argument], input.clone(), self.scope)
+        self.evaluator.outputs(&self.arguments[argument], input.clone())
     }
 
     /// Every choice of one output from each argument.
     pub fn operands(&self, input: &Value) -> Result<Vec<Outputs>> {
-        self.evaluator.combinations(self.arguments.iter(), input, self.scope)
+        self.evaluator.combinations(self.arguments.iter(), input)
     }
 }
 

@@ -24,6 +24,7 @@ pub fn parse(text: &str) -> Parsed {
         _ => Err(parser.unexpected("an operator or the end of the program")),
     });
     parsed.map_err(|problem| match &problem.help {
+        // The shared parser advises `IN`, which Conductor lacks.
         Some(help) if help.contains("IN(") => {
             problem.with_help("to test for one of several values, write `.a == 1 or .a == 2`")
         }
@@ -110,7 +111,7 @@ fn term(parser: &mut Parser) -> Parsed {
     } else {
         return with_steps(parser);
     };
-    if parser.sees("[") || parser.sees(".") || matches!(parser.token, Token::Field(_)) {
+    if sees_step(parser) {
         return Err(lacks(
             "step directly after this",
             parser.span.clone(),
@@ -119,6 +120,10 @@ fn term(parser: &mut Parser) -> Parsed {
     }
     refuse_question(parser, start)?;
     Ok(parser.finish(start, form))
+}
+
+fn sees_step(parser: &Parser) -> bool {
+    parser.sees("[") || parser.sees(".") || matches!(parser.token, Token::Field(_))
 }
 
 fn refuse_question(parser: &Parser, start: usize) -> Parsed<()> {
@@ -139,7 +144,7 @@ fn with_steps(parser: &mut Parser) -> Parsed {
     }
     if is_group && parser.takes("?") {
         target = parser.finish(start, Form::Try { body: Box::new(target), handler: None });
-        if parser.sees("[") || parser.sees(".") || matches!(parser.token, Token::Field(_)) {
+        if sees_step(parser) {
             return Err(lacks("step after `(...)?`", parser.span.clone(), "put a pipe before it, as in `(f)? | .a`"));
         }
     }
@@ -176,7 +181,7 @@ fn step(parser: &mut Parser, follows_lone_dot: bool) -> Parsed<Option<Step>> {
 fn primary(parser: &mut Parser) -> Parsed {
     let (start, token) = (parser.span.start, parser.token);
     let form = match token {
-        // The field is read as a step from an identity that takes no room.
+        // The field is read as a step from an implied `.`, whose span is empty.
         Token::Field(_) => return Ok(Expression { span: start..start, form: Form::Identity }),
         Token::Symbol("\"") => return string(parser, None),
         Token::Variable(_) | Token::Symbol("$") => Form::Variable(variable(parser)?),
@@ -337,9 +342,7 @@ fn binding(parser: &mut Parser, source: Expression) -> Parsed<Binding> {
 fn pattern(parser: &mut Parser) -> Parsed<Pattern> {
     let span = parser.span.clone();
     let (parts, closer) = if parser.takes("[") {
-        let elements = parser.nested(|parser| parser.separated(",", pattern))?.into_iter().enumerate();
-        let index = |index: usize| Expression { span: span.clone(), form: Form::Number(index.to_string()) };
-        (elements.map(|(position, element)| (index(position), element)).collect(), "]")
+        (Pattern::indexed(parser.nested(|parser| parser.separated(",", pattern))?, &span), "]")
     } else if parser.takes("{") {
         let member = |parser: &mut Parser| {
             if let Token::Variable(name) = parser.token {

@@ -17,14 +17,14 @@ mod scope;
 mod steps;
 
 pub use advice::advice_on;
-pub use evaluate::Evaluator;
+pub use evaluate::run;
 pub use grammar::parse;
 pub use review::{Review, review};
 
 use super::java;
 use crate::value::{Cause, Error, Value};
 
-/// An error that `try` does not catch, since it is none of the engine's own.
+/// An error that `try` does not catch, since in Conductor it is a Java exception and not a jq error.
 fn fatal(text: &str) -> Error {
     Error::limit(text.into())
 }
@@ -41,6 +41,7 @@ pub fn error_text(error: &Error) -> String {
     }
 }
 
+/// jackson-jq cuts a value that it quotes to 14 UTF-16 units.
 fn quoted(value: &Value) -> String {
     let units = Vec::from_iter(java::json(value).unwrap_or_default().encode_utf16().take(15));
     if units.len() < 15 { String::from_utf16_lossy(&units) } else { String::from_utf16_lossy(&units[..11]) + "..." }

@@ -2,7 +2,7 @@
 
 use super::java::{self, Number};
 use crate::program::syntax::Operator;
-use crate::value::{Arithmetic, Comparison, Error, Kind, Result, Value};
+use crate::value::{Arithmetic, Error, Kind, Result, Value};
 
 pub const NO_REMAINDER: &str = "{} and {} cannot be divided (remainder)";
 pub const NO_PRODUCT: &str = "{} and {} cannot be multiplied";
@@ -11,18 +11,8 @@ pub const NO_PRODUCT: &str = "{} and {} cannot be multiplied";
 pub fn apply(operator: Operator, left: Value, right: &Value) -> Result<Value> {
     Ok(match operator {
         Operator::Arithmetic(arithmetic) | Operator::UpdateWith(arithmetic) => return compute(arithmetic, left, right),
-        Operator::Comparison(comparison) => {
-            let order = java::compare(&left, right);
-            Value::Bool(match comparison {
-                Comparison::Equal => order.is_eq(),
-                Comparison::NotEqual => order.is_ne(),
-                Comparison::Less => order.is_lt(),
-                Comparison::LessOrEqual => order.is_le(),
-                Comparison::Greater => order.is_gt(),
-                Comparison::GreaterOrEqual => order.is_ge(),
-            })
-        }
-        // The left side has not settled it.
+        Operator::Comparison(comparison) => comparison.admits(java::compare(&left, right)).into(),
+        // The caller has dealt with a left side that decides the answer alone.
         Operator::And | Operator::Or => right.is_truthy().into(),
         Operator::Alternative | Operator::UpdateAlternative if left.is_truthy() => left,
         Operator::Alternative | Operator::UpdateAlternative | Operator::Assign | Operator::Update => right.clone(),
@@ -77,7 +67,7 @@ fn on_others(arithmetic: Arithmetic, left: Value, right: &Value) -> Result<Value
             unwanted.sort_by(java::compare);
             Ok(left
                 .iterate()?
-                .filter(|it| unwanted.binary_search_by(|other| java::compare(other, it)).is_err())
+                .filter(|element| unwanted.binary_search_by(|other| java::compare(other, element)).is_err())
                 .collect())
         }
         _ => arithmetic.apply(left, right),

@@ -1,4 +1,4 @@
-//! Regular expressions: jq's patterns, with the engine's own way of moving from match to match.
+//! Regular expressions: jq's patterns, with jackson-jq's own way of moving from match to match.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -28,7 +28,7 @@ pub fn test(call: &Call, input: Value, outputs: &mut Outputs) -> Result<()> {
     })
 }
 
-/// The engine searches on from the end of each match, and stops on reaching the end of the text. It moves on after an
+/// jackson-jq searches on from the end of each match, and stops on reaching the end of the text. It moves on after an
 /// empty match only if that is where it had started, so it finds any other empty match twice.
 fn search(pattern: &Pattern, text: &str) -> Result<Vec<(Range<usize>, Groups)>> {
     let (mut found, mut position) = (Vec::new(), 0);
@@ -76,7 +76,7 @@ pub fn is_endless(pattern: &Pattern, text: &str) -> Result<bool> {
 /// Gives every combination of the replacements.
 pub fn substitute(call: &Call, input: Value, outputs: &mut Outputs) -> Result<()> {
     let (text, runtime) = (input.as_str().unwrap_or_default(), call.evaluator.runtime);
-    for operands in call.evaluator.combinations(call.arguments.iter().step_by(2), &input, call.scope)? {
+    for operands in call.evaluator.combinations(call.arguments.iter().step_by(2), &input)? {
         expect_text("sub", "3rd", &operands[1])?;
         let pattern = compile(runtime, "sub", &operands[0], &operands[1])?;
         if is_endless(&pattern, &text)? {
@@ -85,7 +85,8 @@ pub fn substitute(call: &Call, input: Value, outputs: &mut Outputs) -> Result<()
         let (mut results, mut end) = (vec![String::new()], 0);
         for (whole, groups) in search(&pattern, &text)? {
             let named = pattern.names.iter().zip(groups).filter(|(name, _)| !name.is_null());
-            let captures = named.map(|(name, group)| (name.clone(), group.map_or(Value::Null, |it| text[it].into())));
+            let captures =
+                named.map(|(name, group)| (name.clone(), group.map_or(Value::Null, |range| text[range].into())));
             let replacements = call.run(1, &Object::from_iter(captures).into())?;
             Array::reserve(outputs, results.len().saturating_mul(replacements.len()))?;
             let (gap, mut longer) = (&text[end..whole.start.max(end)], Vec::new());

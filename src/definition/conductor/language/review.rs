@@ -1,9 +1,9 @@
 //! What can be told of a program without running it.
 
 use super::builtins::{self, BUILTINS, ENDLESS_SEARCH};
-use super::scope::{PRELUDE, is_named};
+use super::scope::PRELUDE;
 use super::{advice, formats, regex, steps};
-use crate::program::syntax::{Binding, Expression, Form, Operator, Pattern, Problem, Span, Step};
+use crate::program::syntax::{Binding, Expression, Form, Operator, Problem, Span, Step};
 use crate::program::{Runtime, nearest};
 use crate::value::{Arithmetic, Kind, Value, descend};
 
@@ -25,12 +25,9 @@ pub fn review(program: &Expression, variables: &[&str]) -> Review {
     let mut review = Review::default();
     review.variables(program, &mut variables.to_vec());
     let mut defined = Vec::new();
-    for part in program.descendants() {
-        let Form::Define { definitions, .. } = &part.form else { continue };
-        for definition in definitions {
-            defined.push((definition.name.as_str(), definition.parameters.len()));
-            defined.extend(definition.parameters.iter().map(|parameter| (parameter.as_str(), 0)));
-        }
+    for definition in program.descendants().flat_map(Expression::definitions) {
+        defined.push((definition.name.as_str(), definition.parameters.len()));
+        defined.extend(definition.parameters.iter().map(|parameter| (parameter.as_str(), 0)));
     }
     for part in program.descendants() {
         match &part.form {
@@ -45,8 +42,8 @@ pub fn review(program: &Expression, variables: &[&str]) -> Review {
 }
 
 /// Without its parentheses, and only the last step of a pipe.
-fn last_step(code: &Expression) -> &Expression {
-    let mut last = code;
+fn last_step(expression: &Expression) -> &Expression {
+    let mut last = expression;
     loop {
         last = match &last.form {
             Form::Group(inner) => inner,
@@ -56,20 +53,20 @@ fn last_step(code: &Expression) -> &Expression {
     }
 }
 
-fn is_double(code: &Expression) -> bool {
-    match &last_step(code).form {
+fn is_double(expression: &Expression) -> bool {
+    match &last_step(expression).form {
         Form::Number(text) => text.contains(['.', 'e', 'E']),
         Form::Call { name, arguments } => arguments.is_empty() && GIVE_DOUBLES.contains(&name.as_str()),
         _ => false,
     }
 }
 
-fn may_be_empty(code: &Expression) -> bool {
+fn may_be_empty(expression: &Expression) -> bool {
     let is_sieve =
         |step: &Expression| ["select", "empty", "values"].iter().any(|name| step.arguments_of(name).is_some());
-    match &code.form {
+    match &expression.form {
         Form::Group(inner) | Form::Binary(_, Operator::Alternative, inner) => descend(|| may_be_empty(inner)),
-        _ => code.steps().iter().any(is_sieve),
+        _ => expression.steps().iter().any(is_sieve),
     }
 }
 
@@ -82,13 +79,15 @@ impl Review {
         self.warnings.push(Problem::new(message, span.clone()).with_help(help));
     }
 
-    fn variables<'a>(&mut self, code: &'a Expression, bound: &mut Vec<&'a str>) {
+    /// Reports the variables that are not in `bound` or bound on the way to them.
+    fn variables<'a>(&mut self, expression: &'a Expression, bound: &mut Vec<&'a str>) {
         let known = bound.len();
-        let (outside, inside): (Vec<&Expression>, Option<&Binding>) = match &code.form {
+        // The children that do not see this expression's own binding, which come first, and that binding.
+        let (outside, binding): (Vec<&Expression>, Option<&Binding>) = match &expression.form {
             Form::Variable(name) if !bound.contains(&name.as_str()) => {
                 let help = nearest(name, bound.iter().copied()).map(|meant| format!("did you mean `${meant}`?"));
                 let help = help.or_else(|| advice::for_function(&name.to_lowercase(), 0).filter(|_| name == "ENV"));
-                return self.fail(format!("Conductor's jq has no variable ${name}"), &code.span, help);
+                return self.fail(format!("Conductor's jq has no variable ${name}"), &expression.span, help);
             }
             // `{$name}` gives null for a name that is not bound.
             Form::Object(members) => {
@@ -111,28 +110,24 @@ impl Review {
             Form::Reduce { binding, initial, .. } | Form::Foreach { binding, initial, .. } => {
                 (binding.keys().into_iter().chain([&*binding.source, initial]).collect(), Some(binding))
             }
-            _ => (code.children(), None),
+            _ => (expression.children(), None),
         };
         outside.iter().for_each(|part| descend(|| self.variables(part, bound)));
-        let Some(binding) = inside else { return };
-        binding.patterns[0].visit(&mut |pattern| {
-            if let Pattern::Variable(name) = pattern {
-                bound.push(name);
-            }
-        });
-        code.children()[outside.len()..].iter().for_each(|part| descend(|| self.variables(part, bound)));
+        let Some(binding) = binding else { return };
+        bound.extend(binding.variables());
+        expression.children()[outside.len()..].iter().for_each(|part| descend(|| self.variables(part, bound)));
         bound.truncate(known);
     }
 
-    fn form(&mut self, code: &Expression) {
-        match &code.form {
+    fn form(&mut self, expression: &Expression) {
+        match &expression.form {
             Form::Format(name) | Form::Interpolation { format: Some(name), .. }
                 if !formats::NAMES.contains(&name.as_str()) =>
             {
                 let help = format!("it has: @{}", formats::NAMES.join(", @"));
-                self.fail(format!("Conductor's jq has no format @{name}"), &code.span, help);
+                self.fail(format!("Conductor's jq has no format @{name}"), &expression.span, help);
             }
-            Form::Binary(left, operator, right) => self.binary(left, *operator, right, &code.span),
+            Form::Binary(left, operator, right) => self.binary(left, *operator, right, &expression.span),
             Form::Access { step, optional: false, .. } => {
                 let bounds = match step {
                     Step::Index(index) => [Some(&**index), None],
@@ -140,7 +135,7 @@ impl Review {
                     Step::Iterate => [None, None],
                 };
                 let is_fraction = |bound: &&Expression| {
-                    bound.literal().and_then(|it| it.as_f64()).is_some_and(|it| it.fract() != 0.0)
+                    bound.literal().and_then(|value| value.as_f64()).is_some_and(|float| float.fract() != 0.0)
                 };
                 if let Some(bound) = bounds.into_iter().flatten().find(is_fraction) {
                     self.fail("Conductor's jq has no fractional indexes", &bound.span, advice::FRACTION.to_owned());
@@ -151,7 +146,7 @@ impl Review {
             {
                 self.warn(
                     "unlike in jq, this `try` covers all that follows it",
-                    &code.span,
+                    &expression.span,
                     "put the `try` and its body in parentheses",
                 );
             }
@@ -197,7 +192,7 @@ impl Review {
 
     fn call(&mut self, name: &str, arguments: &[Expression], span: &Span, defined: &[(&str, usize)]) {
         let arity = arguments.len();
-        if builtins::find(name, arity).is_none() && !PRELUDE.iter().any(|known| is_named(known, name, arity)) {
+        if builtins::find(name, arity).is_none() && !PRELUDE.iter().any(|known| known.is_named(name, arity)) {
             return self.unknown(name, arity, span, defined);
         }
         match (name, arguments) {

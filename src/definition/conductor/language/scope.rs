@@ -4,20 +4,17 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use crate::program::syntax::{Definition, Expression, Form};
+use crate::program::syntax::{Definition, Expression};
 use crate::value::Value;
 
 /// The builtins that are written in the language itself.
 pub static PRELUDE: LazyLock<Vec<Definition>> =
-    LazyLock::new(|| match super::parse(include_str!("prelude.jq")).map(|prelude| prelude.form) {
-        Ok(Form::Define { definitions, .. }) => definitions,
-        other => unreachable!("the prelude is definitions and a final `.`, not {other:?}"),
-    });
+    LazyLock::new(|| super::parse(include_str!("prelude.jq")).expect("the prelude is valid").definitions().to_vec());
 
 /// What an `as` or a call binds. A `def` that is reached adds to the nearest of these, and so outlives its brackets.
 pub struct Scope<'a> {
     parent: Option<Rc<Scope<'a>>>,
-    /// Whether the code that runs here is the prelude's, whose spans are no places in the user's program.
+    /// Whether this is inside a function of the prelude, whose spans do not point into the user's program.
     pub is_prelude: bool,
     variables: Vec<(&'a str, Value)>,
     /// Parameters, each with the code that was passed and the scope of its caller.
@@ -25,8 +22,8 @@ pub struct Scope<'a> {
     definitions: RefCell<Vec<&'a Definition>>,
 }
 
-pub enum Function<'a> {
-    /// With the scope that it stands in, which the prelude's have none of.
+pub enum Callee<'a> {
+    /// With the scope that it was defined in, or `None` for the prelude.
     Defined(&'a Definition, Option<Rc<Scope<'a>>>),
     Argument(&'a Expression, Rc<Scope<'a>>),
 }
@@ -52,7 +49,7 @@ impl<'a> Scope<'a> {
 
     pub fn define(&self, definition: &'a Definition) {
         let mut definitions = self.definitions.borrow_mut();
-        definitions.retain(|earlier| !is_named(earlier, &definition.name, definition.parameters.len()));
+        definitions.retain(|earlier| !earlier.is_named(&definition.name, definition.parameters.len()));
         definitions.push(definition);
     }
 
@@ -66,18 +63,15 @@ impl<'a> Scope<'a> {
         bound.find(|(bound, _)| *bound == name).map(|(_, value)| value.clone())
     }
 
-    pub fn function(self: &Rc<Self>, name: &str, arity: usize) -> Option<Function<'a>> {
+    pub fn function(self: &Rc<Self>, name: &str, arity: usize) -> Option<Callee<'a>> {
         let own = self.outwards().find_map(|scope| {
-            let definition = scope.definitions.borrow().iter().copied().find(|known| is_named(known, name, arity));
-            definition.map(|definition| Function::Defined(definition, Some(scope.clone()))).or_else(|| {
-                let (_, code, caller) = scope.arguments.iter().rfind(|(known, ..)| arity == 0 && *known == name)?;
-                Some(Function::Argument(code, caller.clone()))
+            let definition = scope.definitions.borrow().iter().copied().find(|known| known.is_named(name, arity));
+            definition.map(|definition| Callee::Defined(definition, Some(scope.clone()))).or_else(|| {
+                let (_, expression, caller) =
+                    scope.arguments.iter().rfind(|(known, ..)| arity == 0 && *known == name)?;
+                Some(Callee::Argument(expression, caller.clone()))
             })
         });
-        own.or_else(|| Some(Function::Defined(PRELUDE.iter().find(|known| is_named(known, name, arity))?, None)))
+        own.or_else(|| Some(Callee::Defined(PRELUDE.iter().find(|known| known.is_named(name, arity))?, None)))
     }
-}
-
-pub fn is_named(definition: &Definition, name: &str, arity: usize) -> bool {
-    definition.parameters.len() == arity && definition.name == name
 }

@@ -16,7 +16,8 @@ const BUILDS_PER_SAMPLE: u32 = 4093;
 /// For one run of a program.
 #[derive(Default)]
 pub struct Limits {
-    /// The latest operand on each side of each `*`: the length of a string, or else a number.
+    /// The latest operand on each side of each `*`: whether it is a string, and its length or its value. The two sides
+    /// of one `*` have keys that differ only in the lowest bit.
     factors: RefCell<HashMap<isize, (bool, f64)>>,
     builds: Cell<u32>,
 }
@@ -50,7 +51,7 @@ pub fn addend(value: &Val) -> Result<()> {
     }
 }
 
-/// Before a value is written out. Shared parts let a small one be endlessly long.
+/// Before a value is written out. One whose parts are shared can be small in memory and vast as text.
 pub fn printing(value: &Val) -> Result<()> {
     fn measure(value: &Val, depth: usize, length: &mut usize) -> Result<()> {
         // One level more, so that a result that is just too deep gets the codec's own error.
@@ -70,7 +71,7 @@ pub fn printing(value: &Val) -> Result<()> {
 }
 
 impl Limits {
-    /// jaq would ask for the memory of an absurd repeat, and end the process.
+    /// After each operand of `*`. For `"text" * 1e15`, jaq would ask for the memory and so end the process.
     pub fn factor(&self, place: &Val, operand: &Val) -> Result<()> {
         if matches!(operand, Val::Num(Num::BigInt(integer)) if integer.bits() > MAX_FACTOR_BITS) {
             return Err(Error::limit(format!("a factor passes the limit of {MAX_FACTOR_BITS} bits")));
@@ -88,20 +89,20 @@ impl Limits {
     }
 
     /// After an array or an object is built. jaq drops a value by recursion, so none may grow deeper than the stack.
-    /// That takes a hundred times the limit, so a look at a part of a few of them is enough.
+    /// The stack holds a hundred times the limit on depth, so it is enough to look at part of a value now and then.
     pub fn built(&self, value: &Val) -> Result<()> {
-        fn sound(value: &Val, depth: usize, visits: &mut usize) -> Result<()> {
+        fn check_sample(value: &Val, depth: usize, visits: &mut usize) -> Result<()> {
             print::check_depth(depth / 2)?;
             for child in children(value) {
                 let Some(left) = visits.checked_sub(1) else { break };
                 *visits = left;
-                sound(child, depth + 1, visits)?;
+                check_sample(child, depth + 1, visits)?;
             }
             Ok(())
         }
         self.builds.update(|builds| builds.wrapping_add(1));
         if self.builds.get().is_multiple_of(BUILDS_PER_SAMPLE) {
-            sound(value, 0, &mut (20 * MAX_DEPTH))
+            check_sample(value, 0, &mut (20 * MAX_DEPTH))
         } else {
             Ok(())
         }

@@ -1,6 +1,5 @@
-//! Where stock jaq's programs, and jaq's own definitions, are made to meet our limits. No guard changes a result.
-//!
-//! Each guard is a call of a native that hands its input on, if `limits` allows.
+//! Stock jaq has no limits on time, memory or depth. So its syntax tree, for a program and for jaq's own definitions,
+//! is rewritten with *guards*: calls of natives that hand their input on if `limits` allows. None changes a result.
 
 pub mod limits;
 
@@ -47,6 +46,7 @@ pub struct Guards<'a> {
     pub arena: &'a Arena,
     /// jaq's own definitions loop only by recursion, folds and arrays, and so need fewer guards.
     pub is_stock: bool,
+    /// How many `*` have been guarded. Each gets a number, by which its two factors find each other at run time.
     pub products: &'a Cell<usize>,
 }
 
@@ -119,6 +119,7 @@ impl<'a> Guards<'a> {
         self.entry(definition);
     }
 
+    /// Guards the start of a function's body.
     fn entry(&self, Def { name, args, body }: &mut Def<&'a str>) {
         let is_recursive =
             count(body, &|part| matches!(part, Term::Call(called, with) if called == name && with.len() == args.len()))
@@ -132,6 +133,7 @@ impl<'a> Guards<'a> {
         // `def f(g): body` becomes `def f(g): def _f(g; $_chained): (def f(g): _f(g; more); body); _f(g; more)`.
         let binds =
             |part: &Tree| matches!(part, Term::BinOp(_, BinaryOp::Pipe(Some(_)), _) | Term::Fold(..) | Term::Label(..));
+        // A generous count of the bindings that one call adds.
         let more = self.number(2 * args.len() + 1 + 2 * count(body, &binds));
         let arguments = args.iter().map(|&parameter| match parameter.starts_with('$') {
             true => Term::Var(parameter),

@@ -22,23 +22,21 @@ fn read(format: &'static dyn Format, bytes: &[u8], leeway: Leeway, builder: &mut
     if !matches!(format.name(), "yaml" | "toml" | "xml" | "cbor") {
         return Err(format!("a program for Nervix cannot read {}", format.name()));
     }
-    let is_element = |node: &Result<Val, _>| !matches!(node, Ok(Val::Obj(members)) if !members.contains_key(&Val::from("t".to_owned())));
-    let body = contained(|| {
-        // Their errors may quote the body, which Nervix never does.
-        Ok::<_, String>(match format.name() {
-            "yaml" => read::yaml::parse_many(text()?).next().map(Result::ok),
-            "toml" => Some(read::toml::parse(text()?).ok()),
-            "xml" => read::xml::parse_many(text()?).find(is_element).map(Result::ok),
-            _ => read::cbor::parse_many(bytes).next().map(Result::ok),
-        })
-    });
-    match body.transpose()?.unwrap_or(Some(None)) {
-        Some(Some(body)) => build(&body, leeway, 0, builder),
-        Some(None) => {
-            Err(format!("jaq's {} reader, which Nervix uses, refuses the body", format.name().to_uppercase()))
-        }
-        None => Ok(()),
-    }
+    // Declarations and comments are objects too, but have no tag.
+    let is_element = |node: &Result<Val, _>| match node {
+        Ok(Val::Obj(members)) => members.contains_key(&Val::from("t".to_owned())),
+        _ => true,
+    };
+    // The readers' own errors may quote the body, which Nervix never does.
+    let refusal = || format!("jaq's {} reader, which Nervix uses, refuses the body", format.name().to_uppercase());
+    let first_value = || match format.name() {
+        "yaml" => read::yaml::parse_many(text()?).next().transpose().map_err(|_| refusal()),
+        "toml" => read::toml::parse(text()?).map(Some).map_err(|_| refusal()),
+        "xml" => read::xml::parse_many(text()?).find(is_element).transpose().map_err(|_| refusal()),
+        _ => read::cbor::parse_many(bytes).next().transpose().map_err(|_| refusal()),
+    };
+    let body = contained(first_value).unwrap_or_else(|| Err(refusal()))?;
+    body.map_or(Ok(()), |body| build(&body, leeway, 0, builder))
 }
 
 /// The text of one emitted payload.
