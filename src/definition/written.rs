@@ -6,6 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use crate::format::yaml::brackets::with_closers_indented;
 use crate::value::Value;
 
 /// A YAML node. An alias shares the node that it names.
@@ -33,11 +34,14 @@ impl Written {
     /// The documents of a text that has been read as YAML without a fault. Empty ones are left out.
     pub fn documents(text: &str) -> Option<Vec<Rc<Written>>> {
         // Our reader takes a closing bracket directly under its key, which the parser does not.
-        let indented = |line: &str| {
-            let is_closer = line.trim_start_matches(' ').starts_with([']', '}']);
-            if is_closer { format!(" {line}") } else { line.into() }
-        };
-        parse(text).or_else(|| parse(&String::from_iter(text.split_inclusive('\n').map(indented))))
+        parse(text).or_else(|| {
+            let mut documents = None;
+            let read = |indented: &str| {
+                documents = parse(indented);
+                Ok(())
+            };
+            with_closers_indented(text, read).ok().and(documents)
+        })
     }
 
     pub fn child(&self, key: &Value) -> Option<Rc<Written>> {
