@@ -8,7 +8,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ciborium_ll::{Decoder, Encoder, Header, tag};
 
 use super::compare::{are_comparable, changes, changes_with_twins};
-use super::descent::is_edit;
+use super::provenance::is_edit;
 use super::sameness::is_same;
 use crate::format::{CBOR, Encoding};
 use crate::value::{Document, Kind, Result, Value, descend, print};

@@ -120,7 +120,7 @@ fn find_renamed(old: &[Member], new: &[Member], lost: Vec<usize>, origins: &mut 
 }
 
 /// `origins` has, for each new entry, the old one that it comes from.
-pub fn list_changes(
+fn list_changes(
     old_count: usize,
     old: impl Fn(usize) -> Member,
     new: impl Iterator<Item = Member>,
@@ -151,6 +151,11 @@ pub fn list_changes(
         }
     }
     changes
+}
+
+/// The changes for entries that have no values to compare, so that only their places matter.
+pub fn rearrangement(old_count: usize, origins: &[Option<usize>]) -> Vec<Change> {
+    list_changes(old_count, |_| Default::default(), origins.iter().map(|_| Default::default()), origins)
 }
 
 /// For a text with entries that its value lacks, such as a shadowed key or a merge. `written` gives the

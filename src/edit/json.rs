@@ -131,7 +131,7 @@ impl<'a> Patcher<'a> {
         matches!(colon, ":" | ": " | " : ").then_some(colon)
     }
 
-    /// That of `model`, or else of the message.
+    /// The layout of the container `model`, or else that of the message.
     fn layout(&self, model: Option<u32>) -> Layout<'a> {
         let first_child = |&node: &u32| self.document.children(node).next();
         let mut containers = std::iter::successors(model.or(Some(self.root)), first_child).take(8);

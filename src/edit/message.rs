@@ -5,15 +5,16 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use super::compare::with_sorted_keys;
-use super::descent::{is_edit, path_of_part};
 use super::draft::has_crlf;
 use super::original::{Original, Placement, joined};
+use super::provenance::is_edit;
+use super::reads::ensure_no_read;
 use super::sameness::{agree, is_same};
 use super::{Options, cbor, csv, json, slip, toml, xml, yaml};
 use crate::format::csv::Layout;
 use crate::format::{self, Chunk, Content, Decoded, Encoding, Format, Reading, Recovery, decode};
 use crate::value::print::Style;
-use crate::value::{Error, Result, Value, path};
+use crate::value::{Error, Result, Value};
 
 /// One per thread. It keeps its memory from one message to the next.
 pub struct Editor {
@@ -21,7 +22,7 @@ pub struct Editor {
     reading: Reading,
     chunk: Chunk,
     decoded: Decoded,
-    /// That of the last row, as text and as read.
+    /// The layout of the last row of CSV, as JSON and parsed, so that it is not parsed for every row.
     layout: (String, Layout),
 }
 
@@ -42,8 +43,8 @@ impl Editor {
     }
 
     /// The record of a row, patched if it has a `source`.
-    fn row(&mut self, slot: &Original, source: Option<&Original>, result: &Value) -> Result<Vec<u8>> {
-        let (text, encoding) = (slot.layout.as_deref().ok_or_else(slip)?, self.encoding(slot.format));
+    fn row(&mut self, replaced: &Original, source: Option<&Original>, result: &Value) -> Result<Vec<u8>> {
+        let (text, encoding) = (replaced.layout.as_deref().ok_or_else(slip)?, self.encoding(replaced.format));
         if self.layout.0 != text {
             self.layout = (text.into(), Layout::from_json(text).ok_or_else(slip)?);
         }
@@ -53,7 +54,7 @@ impl Editor {
         }
     }
 
-    fn in_order(&self, result: &Value) -> Value {
+    fn sorted_if_asked(&self, result: &Value) -> Value {
         if self.options.style.sort_keys { with_sorted_keys(result.clone()) } else { result.clone() }
     }
 
@@ -65,24 +66,24 @@ impl Editor {
         let is_kept = !has_twins && (original.format == format::CBOR || is_edit(&original.message, result));
         if csv::is_csv(original.format) {
             // Under another header, the spaces that pad a cell would be a part of it.
-            let row = is_kept.then(|| self.row(original, Some(original), &self.in_order(result)).ok())?;
+            let row = is_kept.then(|| self.row(original, Some(original), &self.sorted_if_asked(result)).ok())?;
             return row.filter(|_| !self.layout.1.is_padded).map(Cow::Owned);
         }
-        is_kept.then(|| self.patched(original, &self.in_order(result)).ok())?
+        is_kept.then(|| self.patched(original, &self.sorted_if_asked(result)).ok())?
     }
 
-    /// For `-i`: the text that `result` has in a file, where `slot` stood or after it. `source` is the message that
+    /// For `-i`: the text that `result` has in a file, where `replaced` stood or after it. `source` is the message that
     /// it was made from, if that is known.
     pub fn stored<'a>(
         &mut self,
-        slot: &Original,
+        replaced: &Original,
         placement: Placement,
         source: Option<&'a Original>,
         result: &Value,
     ) -> Result<Cow<'a, [u8]>> {
-        let format = slot.format;
+        let format = replaced.format;
         if !self.options.is_forced {
-            ensure_no_read(&source.unwrap_or(slot).message, result)?;
+            ensure_no_read(&source.unwrap_or(replaced).message, result)?;
         }
         if placement == Placement::After {
             self.encoding(format).refuse_second(result)?;
@@ -92,17 +93,17 @@ impl Editor {
             let can_move = || is_edit(&source.message, result) && !Original::has_directives(&source.text);
             !is_afresh && (placement == Placement::Own || format == format::CBOR || can_move())
         };
-        let result = self.in_order(result);
+        let result = self.sorted_if_asked(result);
         let text = match source.filter(is_kept) {
             Some(row) if csv::is_csv(format) && placement == Placement::Own && is_same(&row.message, &result) => {
                 return Ok([&[csv::UNCHANGED], csv::without_line_end(&row.text)].concat().into());
             }
-            source if csv::is_csv(format) => return self.row(slot, source, &result).map(Cow::Owned),
+            source if csv::is_csv(format) => return self.row(replaced, source, &result).map(Cow::Owned),
             Some(source) if placement == Placement::Own => return self.patched(source, &result),
             Some(source) => self.patched(source, &result)?,
-            None => self.afresh(slot, &result)?.into(),
+            None => self.afresh(replaced, &result)?.into(),
         };
-        Ok(if format.is_binary() { text } else { joined(slot, placement, &text).into() })
+        Ok(if format.is_binary() { text } else { joined(replaced, placement, &text).into() })
     }
 
     /// In the format of `like`, and with its line ends.
@@ -145,14 +146,15 @@ impl Editor {
         excerpt.restore(patched.to_str().ok()?).map(String::into_bytes)
     }
 
+    /// Patches the text and reads it back. `has_blocks` says whether YAML may get new block scalars.
     fn checked(&mut self, original: &Original, result: &Value, has_blocks: bool) -> Result<Vec<u8>> {
         let format = original.format;
         let (text, wanted) = self.patch(original, result, has_blocks)?;
         let found = self.read(format, &text).ok_or_else(slip)?;
         // What the format makes of a value, such as text of a number in XML, is no slip.
         let encoding = self.encoding(format);
-        let mapped = || encoded(encoding, &wanted).ok().and_then(|text| self.read(format, &text));
-        let is_right = agree(&found, &wanted) || { mapped }().is_some_and(|mapped| agree(&found, &mapped));
+        let mut mapped = || encoded(encoding, &wanted).ok().and_then(|text| self.read(format, &text));
+        let is_right = agree(&found, &wanted) || mapped().is_some_and(|mapped| agree(&found, &mapped));
         if is_right { Ok(text) } else { Err(slip()) }
     }
 
@@ -229,22 +231,4 @@ fn encoded(encoding: Encoding, value: &Value) -> Result<Vec<u8>> {
         );
     }
     encoding.write_alone(value)
-}
-
-/// `-i .version` was most likely meant to read, or to assign, and not to leave a file with nothing but a version.
-fn ensure_no_read(message: &Value, result: &Value) -> Result<()> {
-    let part = message.is_container().then(|| path_of_part(message, result)).flatten();
-    let (what, example) = match part {
-        Some(part) if matches!(result, Value::Span(..)) => {
-            ("only a part of its message", format!("{} = ...", path::display(&part)))
-        }
-        Some(part) => ("only a part of its message", format!("{} |= (...)", path::display(&part))),
-        None if message.is_container() && !result.is_container() => (result.kind().name(), ".path = ...".into()),
-        None => return Ok(()),
-    };
-    Err(Error::new(format!(
-        "the result is {}{what}, and would replace all of it: to change a value, assign it, as in `{example}`; \
-         to store this result, add --force",
-        if what.contains(' ') || result.is_null() { "" } else { "a " }
-    )))
 }

@@ -9,7 +9,6 @@
 mod cbor;
 mod compare;
 pub mod csv;
-mod descent;
 mod draft;
 mod json;
 mod lines;
@@ -17,6 +16,8 @@ mod list;
 mod message;
 mod original;
 mod pairing;
+mod provenance;
+mod reads;
 mod recoder;
 mod replacement;
 mod sameness;
@@ -27,9 +28,10 @@ mod yaml;
 use crate::format::Format;
 use crate::value::Error;
 use crate::value::print::Style;
-pub use descent::traced_document;
 pub use message::Editor;
 pub use original::{Original, Placement};
+pub use provenance::traced_document;
+pub use reads::one_of_several;
 pub use recoder::Recoder;
 pub use replacement::{Replacement, Target};
 
@@ -59,11 +61,12 @@ pub fn keeps_printed_text(format: &dyn Format) -> bool {
     matches!(format.name(), "yaml" | "toml" | "xml" | "cbor" | "csv" | "tsv")
 }
 
-/// Another format would lose, in every message, whatever JSON cannot say.
+/// Any other format has no patcher, and writing it afresh would lose whatever JSON cannot say, in every message.
 pub fn can_edit(format: &dyn Format) -> bool {
     keeps_printed_text(format) || matches!(format.name(), "json" | "jsonc" | "text")
 }
 
+/// The error for a patch that cannot be made, or that does not read back as the result.
 fn slip() -> Error {
     Error::new(
         "the edit cannot be made in the text as it is laid out; --pretty writes the result afresh, without comments",

@@ -37,7 +37,7 @@ pub struct Original<'a> {
 }
 
 impl<'a> Original<'a> {
-    /// The range of the text of a message whose item has this one in `source`.
+    /// Widens the range of a message in `source` to take in the end of its line.
     pub fn extent(format: &'static dyn Format, source: &[u8], mut range: Range<usize>) -> Range<usize> {
         if csv::is_csv(format) {
             range.end += usize::from(source.get(range.end) == Some(&b'\r'));
@@ -81,6 +81,7 @@ impl<'a> Original<'a> {
             .is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
     }
 
+    /// Whether it is a YAML document that starts with `%YAML` or `%TAG`.
     pub fn has_directives(text: &[u8]) -> bool {
         text.lines()
             .find(|line| !matches!(line.trim_ascii_start(), [] | [b'#', ..]))
@@ -119,7 +120,7 @@ impl<'a> Original<'a> {
         if encoding.output_encoding() == UTF_8 {
             return text;
         }
-        // The library takes ISO-8859-1 for windows-1252, which has more than that has.
+        // The library treats ISO-8859-1 as windows-1252, whose further characters a strict reader would not know.
         let is_lacking = |piece: &str| {
             let is_beyond = encoding == WINDOWS_1252 && piece > "\u{FF}" && !self.text.contains_str(piece);
             !piece.is_ascii() && (is_beyond || encoding.encode(piece).2)
@@ -145,18 +146,21 @@ impl<'a> Original<'a> {
     }
 }
 
-/// `text` as it must be to stand where `slot` stood, or after it.
-pub fn joined(slot: &Original, placement: Placement, text: &[u8]) -> Vec<u8> {
-    let (is_after, is_open) = (placement == Placement::After, !slot.text.ends_with(b"\n"));
-    let mut joined = Vec::from(if is_after && is_open { slot.line_end() } else { b"" });
-    if slot.format == format::YAML && (is_after || Original::has_marker(&slot.text)) && !Original::has_marker(text) {
-        joined.extend([b"---", slot.line_end()].concat());
+/// `text` as it must be to stand where `replaced` stood, or after it.
+pub fn joined(replaced: &Original, placement: Placement, text: &[u8]) -> Vec<u8> {
+    let (is_after, is_open) = (placement == Placement::After, !replaced.text.ends_with(b"\n"));
+    let mut joined = Vec::from(if is_after && is_open { replaced.line_end() } else { b"" });
+    if replaced.format == format::YAML
+        && (is_after || Original::has_marker(&replaced.text))
+        && !Original::has_marker(text)
+    {
+        joined.extend([b"---", replaced.line_end()].concat());
     }
     joined.extend(text.strip_suffix(b"\n").map_or(text, |line| line.strip_suffix(b"\r").unwrap_or(line)));
     // What followed the message on its line still follows.
-    let trail = &slot.text[slot.text.trim_ascii_end().len()..];
-    joined.extend(if is_open { trail } else { slot.line_end() });
-    let end = &slot.text[slot.removable()..];
+    let trail = &replaced.text[replaced.text.trim_ascii_end().len()..];
+    joined.extend(if is_open { trail } else { replaced.line_end() });
+    let end = &replaced.text[replaced.removable()..];
     joined.extend(if is_after || joined.ends_with(end) { b"" } else { end });
     joined
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::descent::first_trace;
+use super::provenance::first_trace;
 use super::sameness::{is_identical, is_same};
 use crate::value::Value;
 
@@ -15,7 +15,7 @@ pub fn pair_elements(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
         return vec![Some(0)];
     }
     let mut pairs = Pairs { old, new, origins: vec![None; new.len()], is_claimed: vec![false; old.len()] };
-    pairs.by_descent();
+    pairs.by_provenance();
     for (old_gap, new_gap) in pairs.gaps() {
         pairs.equal_ends(&old_gap, &new_gap);
     }
@@ -42,8 +42,8 @@ impl Pairs<'_> {
     }
 
     /// What a program did not touch is still a span of the message, which tells where it stood. An element
-    /// that was copied has several heirs: one in its own place comes first, and an edited one last.
-    fn by_descent(&mut self) {
+    /// that was copied gives its text to one copy: preferably one in its own place, and otherwise an unedited one.
+    fn by_provenance(&mut self) {
         let (old, new) = (self.old, self.new);
         for position in 0..old.len().min(new.len()) {
             if is_identical(&old[position], &new[position]) {
@@ -77,9 +77,10 @@ impl Pairs<'_> {
     /// The unpaired elements, old and new, between each two that stay.
     fn gaps(&self) -> Vec<(Vec<usize>, Vec<usize>)> {
         let stays = staying(&self.origins);
-        let posts = (0..self.new.len()).filter(|&new| stays[new]).filter_map(|new| Some((self.origins[new]?, new)));
+        let staying_pairs =
+            (0..self.new.len()).filter(|&new| stays[new]).filter_map(|new| Some((self.origins[new]?, new)));
         let (mut gaps, mut old_start, mut new_start) = (Vec::new(), 0, 0);
-        for (old_end, new_end) in posts.chain([(self.old.len(), self.new.len())]) {
+        for (old_end, new_end) in staying_pairs.chain([(self.old.len(), self.new.len())]) {
             if old_start < old_end && new_start < new_end {
                 gaps.push((
                     (old_start..old_end).filter(|&old| !self.is_claimed[old]).collect(),

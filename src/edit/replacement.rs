@@ -107,7 +107,7 @@ fn link(_: &File, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// Where a file without a name cannot be given one.
+/// Copies the content to a file that has a name, for systems that cannot give one to a file that has none.
 fn copied(file: &mut File, mut named: NamedTempFile, target: &Target) -> io::Result<NamedTempFile> {
     file.rewind()?;
     io::copy(file, &mut named)?;

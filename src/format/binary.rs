@@ -34,7 +34,7 @@ pub struct ItemFramer<O> {
     position: usize,
     /// The items that must come before the open item ends, or before the next break may.
     owed: usize,
-    /// The same for what is around each container that ends with a break.
+    /// For each open container that ends with a break, what was owed when it began.
     outer: Vec<usize>,
     is_inside: bool,
     is_broken: bool,
@@ -95,6 +95,21 @@ impl<O: Outline> Framer for ItemFramer<O> {
 #[inline]
 pub fn step<O: Outline>(bytes: &[u8], end: usize, outcome: Result<(), Malformed>) -> Step {
     Step::new(if outcome.is_ok() { Some(end) } else { ItemFramer::<O>::default().next_end(bytes).ok() }, outcome)
+}
+
+/// Whether `bytes` start with an array or a map, and go on with another if at all. Text never does by chance.
+pub fn starts_with_collections(
+    mut bytes: &[u8],
+    opens_collection: fn(u8) -> bool,
+    read: fn(&[u8], &mut Builder, &mut Keys) -> Step,
+) -> bool {
+    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default(), &mut Keys::default())) {
+        (None, _) => true,
+        (Some(&first), Step { length: Some(length), outcome: Ok(()), .. }) => {
+            opens_collection(first) && bytes.split_off(..length).is_some()
+        }
+        _ => false,
+    })
 }
 
 #[cold]
@@ -180,27 +195,27 @@ fn quote(start: usize, builder: &mut Builder) -> Option<()> {
 }
 
 /// How a number is written: as an integer if JSON would print it as one.
-pub enum Written {
+pub enum NumberForm {
     Integer(i128),
     /// An integer that only its text holds exactly.
     Digits(String),
     Float(f64),
 }
 
-impl Written {
+impl NumberForm {
     #[inline]
-    pub fn of(number: &Value, writer: &Writer) -> Result<Written, Error> {
+    pub fn of(number: &Value, writer: &Writer) -> Result<NumberForm, Error> {
         if let Some(exact) = number.as_number().and_then(|number| number.to_wide()) {
-            return Ok(Written::Integer(exact));
+            return Ok(NumberForm::Integer(exact));
         }
         let float = number.as_f64().unwrap_or_default();
         let text = (float.fract() == 0.0 || float.is_infinite()).then(|| number.to_string());
         match text.filter(|text| !text.contains(['.', 'e', 'E']) && text != "-0") {
-            Some(digits) => Ok(Written::Digits(digits)),
+            Some(digits) => Ok(NumberForm::Digits(digits)),
             None if float.is_infinite() && !matches!(number, Value::Float(_)) => {
                 Err(writer.cannot_hold("a number beyond the range of a double"))
             }
-            None => Ok(Written::Float(float)),
+            None => Ok(NumberForm::Float(float)),
         }
     }
 }

@@ -3,7 +3,9 @@
 use ciborium_ll::{Decoder, Encoder, Header, simple, tag};
 use num_bigint::{BigInt, Sign};
 
-use super::binary::{CUT_SHORT, ItemFramer, Keys, Outline, Token, Written, step, too_deep, write_bytes, write_text};
+use super::binary::{
+    self, CUT_SHORT, ItemFramer, Keys, NumberForm, Outline, Token, step, too_deep, write_bytes, write_text,
+};
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Reading};
 use super::item::{Malformed, Step, utf8};
@@ -47,13 +49,8 @@ impl Format for Cbor {
     }
 }
 
-/// Whether `bytes` start with an array or a map, and go on with another if at all. Text never does by chance.
-pub(super) fn starts_with_collections(mut bytes: &[u8]) -> bool {
-    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default(), &mut Keys::default())) {
-        (None, _) => true,
-        (Some(0x80..=0xBF), Step { length: Some(length), outcome: Ok(()), .. }) => bytes.split_off(..length).is_some(),
-        _ => false,
-    })
+pub(super) fn starts_with_collections(bytes: &[u8]) -> bool {
+    binary::starts_with_collections(bytes, |first| matches!(first, 0x80..=0xBF), read)
 }
 
 /// Reads the header at `position`, and moves past it.
@@ -309,12 +306,12 @@ fn write(value: &Value, writer: &mut Writer) -> Result<()> {
 }
 
 fn write_number(value: &Value, writer: &mut Writer) -> Result<()> {
-    let integer = match Written::of(value, writer)? {
-        Written::Integer(exact) => {
+    let integer = match NumberForm::of(value, writer)? {
+        NumberForm::Integer(exact) => {
             return push(u64::try_from(exact).map_or(Header::Negative(!exact as u64), Header::Positive), writer);
         }
-        Written::Float(float) => return push(Header::Float(float), writer),
-        Written::Digits(digits) => digits,
+        NumberForm::Float(float) => return push(Header::Float(float), writer),
+        NumberForm::Digits(digits) => digits,
     };
     let integer = Some(integer)
         .filter(|digits| digits.len() <= 2 * MAX_BIGNUM_BYTES)

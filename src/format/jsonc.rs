@@ -1,7 +1,6 @@
 //! JSON with comments and trailing commas, as editors and compilers take for their settings.
 
-use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -25,17 +24,12 @@ impl Format for Jsonc {
     }
 
     fn claims(&self, name: &str, path: &Path) -> bool {
-        static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-        let folder = || {
-            path.parent().and_then(Path::file_name).or_else(|| {
-                let is_here =
-                    path.parent().is_some_and(|parent| parent.components().all(|part| part == Component::CurDir));
-                is_here.then(|| WORKING_FOLDER.file_name()).flatten()
-            })
+        let is_in_vscode = |path: PathBuf| {
+            path.parent().and_then(Path::file_name).is_some_and(|folder| folder.eq_ignore_ascii_case(".vscode"))
         };
         name.starts_with("tsconfig")
             || matches!(name, "jsconfig.json" | "devcontainer.json" | ".devcontainer.json")
-            || folder().is_some_and(|folder| folder.eq_ignore_ascii_case(".vscode"))
+            || std::path::absolute(path).is_ok_and(is_in_vscode)
     }
 
     /// The values are spans of the text with its comments blanked, so they stand where they do in the input.

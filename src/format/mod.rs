@@ -18,6 +18,7 @@ pub mod jsonc;
 mod lines;
 pub mod msgpack;
 mod options;
+mod proto;
 pub mod protobuf;
 mod recovery;
 pub mod table;

@@ -2,7 +2,9 @@
 
 use rmp::{Marker, encode};
 
-use super::binary::{CUT_SHORT, ItemFramer, Keys, Outline, Token, Written, step, too_deep, write_bytes, write_text};
+use super::binary::{
+    self, CUT_SHORT, ItemFramer, Keys, NumberForm, Outline, Token, step, too_deep, write_bytes, write_text,
+};
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Reading};
 use super::item::{Malformed, Step};
@@ -42,15 +44,8 @@ impl Format for MessagePack {
     }
 }
 
-/// Whether `bytes` start with an array or a map, and go on with another if at all. Text never does by chance.
-pub fn starts_with_collections(mut bytes: &[u8]) -> bool {
-    (0..2).all(|_| match (bytes.first(), read(bytes, &mut Builder::default(), &mut Keys::default())) {
-        (None, _) => true,
-        (Some(0x80..=0x9F | 0xDC..=0xDF), Step { length: Some(length), outcome: Ok(()), .. }) => {
-            bytes.split_off(..length).is_some()
-        }
-        _ => false,
-    })
+pub(super) fn starts_with_collections(bytes: &[u8]) -> bool {
+    binary::starts_with_collections(bytes, |first| matches!(first, 0x80..=0x9F | 0xDC..=0xDF), read)
 }
 
 #[inline]
@@ -246,12 +241,12 @@ fn write(value: &Value, writer: &mut Writer) -> Result<()> {
 }
 
 fn write_number(number: &Value, writer: &mut Writer) -> Result<()> {
-    let integer = match Written::of(number, writer)? {
-        Written::Float(float) => {
+    let integer = match NumberForm::of(number, writer)? {
+        NumberForm::Float(float) => {
             return encode::write_f64(writer.output, float).map_err(|error| Error::new(error.to_string()));
         }
-        Written::Integer(integer) => Some(integer),
-        Written::Digits(digits) => digits.parse().ok(),
+        NumberForm::Integer(integer) => Some(integer),
+        NumberForm::Digits(digits) => digits.parse().ok(),
     };
     match integer.map(|integer| (u64::try_from(integer), i64::try_from(integer))) {
         Some((Ok(unsigned), _)) => drop(encode::write_uint(writer.output, unsigned)),

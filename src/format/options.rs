@@ -2,11 +2,11 @@
 
 use encoding_rs::Encoding;
 
-use super::protobuf::MessageType;
+use super::proto::MessageType;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FormatOptions {
-    /// That of text without a byte order mark, if it is not UTF-8.
+    /// The encoding of text without a byte order mark, if it is not UTF-8.
     pub character_encoding: Option<&'static Encoding>,
     pub delimiter: Option<u8>,
     pub reads_header: bool,
@@ -19,7 +19,7 @@ pub struct FormatOptions {
     pub columns: Vec<String>,
     pub writes_header: bool,
     pub guards_formulas: bool,
-    /// That of the terminal which a table goes to.
+    /// The width of the terminal that a table goes to.
     pub width: Option<usize>,
     /// Whether XML has the shape of `--xml names`.
     pub has_xml_names: bool,

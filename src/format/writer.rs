@@ -14,6 +14,7 @@ pub struct Writer<'a> {
     pub(super) is_sequence: bool,
     /// The name of the format.
     pub(super) name: &'static str,
+    /// The length that the output may grow to, for [`print::check_size`].
     pub(super) room: usize,
 }
 

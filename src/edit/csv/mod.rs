@@ -1,8 +1,8 @@
 //! Patching CSV and TSV. A row is patched on any thread, into the record that the writer of tables would make of
 //! it. Which columns the whole has is known only at the end: see [`Table`] for a file, and [`Printed`] for `--to`.
 
+mod file;
 mod printed;
-mod table;
 
 use std::borrow::Cow;
 
@@ -16,8 +16,8 @@ use crate::format::table::record::{self, END, LIST_END, NO_NAMES, RESULT, UNGUAR
 use crate::format::table::{Look, write, write_cell};
 use crate::format::{self, Encoding, Format, FormatOptions};
 use crate::value::{Kind, Result, Spelling, Value};
+pub use file::{Table, UNCHANGED};
 pub use printed::{HEAD, KEPT, Printed};
-pub use table::{Table, UNCHANGED};
 
 pub fn is_csv(format: &'static dyn Format) -> bool {
     format == format::CSV || format == format::TSV
@@ -43,7 +43,7 @@ fn unpadded<'a>(cell: &'a [u8], layout: &Layout) -> (&'a [u8], &'a [u8]) {
     cell.split_at(cell.iter().take_while(|&&byte| layout.is_padded && byte == b' ').count())
 }
 
-/// Spaces that open a row are no padding. In quotes, they stay with their cell wherever that goes.
+/// The row with its first cell quoted if that starts with spaces, which would pass for padding in another column.
 fn movable<'a>(row: &'a [u8], layout: &Layout) -> Cow<'a, [u8]> {
     let first = (layout.is_padded && row.starts_with(b" ")).then(|| split(row, layout)[0]);
     first.map_or(row.into(), |first| [&quoted(first), &row[first.len()..]].concat().into())
@@ -152,20 +152,20 @@ fn new_cell(new: &Value, message: &Value, old: &[u8], layout: &Layout, encoding:
 }
 
 /// How an input writes its header and ends its lines.
-struct Dialect {
+struct FileStyle {
     head: Head,
     header: Vec<u8>,
     line_end: &'static [u8],
 }
 
-impl Dialect {
+impl FileStyle {
     /// `start` is the first chunk of the input.
-    fn new(format: &'static dyn Format, options: &FormatOptions, start: &[u8]) -> Option<Dialect> {
+    fn new(format: &'static dyn Format, options: &FormatOptions, start: &[u8]) -> Option<FileStyle> {
         let head = Head::read(start, if format == format::TSV { b'\t' } else { b',' }, options).ok()?;
         let row = &start[head.header.start..];
         let first_row = split(row, &head.layout).join(&head.layout.separator).len();
         let line_end = [&b"\r\n"[..], b"\r"].into_iter().find(|end| row[first_row.min(row.len())..].starts_with(end));
-        Some(Dialect { header: start[head.header.clone()].into(), line_end: line_end.unwrap_or(b"\n"), head })
+        Some(FileStyle { header: start[head.header.clone()].into(), line_end: line_end.unwrap_or(b"\n"), head })
     }
 
     fn separator(&self) -> u8 {
@@ -176,7 +176,7 @@ impl Dialect {
         self.head.layout.columns.as_deref().unwrap_or_default()
     }
 
-    /// A header in which each old column is written as it was. Each title comes with the cell for a new one.
+    /// A header in which each old column is written as it was. Each title comes with the cell to write if it is new.
     fn header_of(&self, titles: &[(&[u8], &[u8])]) -> Vec<u8> {
         let (layout, written) = (&self.head.layout, split(&self.header, &self.head.layout));
         let old = foldhash::HashMap::from_iter(self.columns().iter().map(String::as_bytes).zip(&written));

@@ -1,7 +1,7 @@
 //! `--to csv` from CSV. If the first result is an edited row, the output has the separator, the header and the line
 //! ends of its input.
 
-use super::{Dialect, is_quoted, quoted, split};
+use super::{FileStyle, is_quoted, quoted, split};
 use crate::format::csv::cells;
 use crate::format::table::record::{END, LIST_END, RESULT, entries, rows};
 use crate::format::table::{Look, joiner};
@@ -14,9 +14,10 @@ pub const KEPT: u8 = 0xF6;
 
 pub struct Printed {
     encoding: Encoding,
-    /// That of the input whose results are coming, and that of the output if it is not the usual one.
-    input: Option<Dialect>,
-    output: Option<Dialect>,
+    /// The style of the input whose results are coming.
+    input: Option<FileStyle>,
+    /// The style that the output has taken over, if its first result was an edited row.
+    output: Option<FileStyle>,
     input_separator: u8,
     table: Option<Box<dyn Joiner>>,
     has_written: bool,
@@ -31,26 +32,26 @@ impl Printed {
         if self.encoding.format == format::TSV { b'\t' } else { self.encoding.options.delimiter.unwrap_or(b',') }
     }
 
-    /// Gives the rows from `start` on the header and the line ends of the dialect.
+    /// Gives the rows from `start` on the header and the line ends of the output's style.
     fn restyle(&mut self, start: usize, output: &mut Vec<u8>) {
-        let Some(dialect) = self.output.as_ref().filter(|_| start < output.len()) else { return };
+        let Some(style) = self.output.as_ref().filter(|_| start < output.len()) else { return };
         let is_first = !std::mem::replace(&mut self.has_written, true);
-        let mut is_header = is_first && self.encoding.options.writes_header && !dialect.header.is_empty();
-        if !is_header && dialect.line_end == b"\n" {
+        let mut is_header = is_first && self.encoding.options.writes_header && !style.header.is_empty();
+        if !is_header && style.line_end == b"\n" {
             return;
         }
-        let (text, layout) = (output.split_off(start), &dialect.head.layout);
+        let (text, layout) = (output.split_off(start), &style.head.layout);
         let mut rest = &text[..];
         while !rest.is_empty() {
             let row = split(rest, layout);
             let length = row.iter().map(|cell| cell.len() + 1).sum::<usize>() - 1;
             if std::mem::take(&mut is_header) {
                 let titles = Vec::from_iter(cells(rest, 0, layout).iter().map(|cell| cell.text(rest)));
-                output.extend(dialect.header_of(&Vec::from_iter(titles.iter().map(|title| &**title).zip(row))));
+                output.extend(style.header_of(&Vec::from_iter(titles.iter().map(|title| &**title).zip(row))));
             } else {
                 output.extend_from_slice(&rest[..length]);
             }
-            output.extend_from_slice(dialect.line_end);
+            output.extend_from_slice(style.line_end);
             rest = rest.get(length + 1..).unwrap_or_default();
         }
     }
@@ -73,19 +74,24 @@ fn requoted(record: &[u8], separator: u8) -> Vec<u8> {
 impl Joiner for Printed {
     fn join(&mut self, encoded: &[u8], output: &mut Vec<u8>) -> Result<Joined, JoinError> {
         if let Some(start) = encoded.strip_prefix(&[HEAD]) {
-            self.input = Dialect::new(self.encoding.format, self.encoding.options, start);
-            self.input_separator = self.input.as_ref().map_or(b',', Dialect::separator);
+            self.input = FileStyle::new(self.encoding.format, self.encoding.options, start);
+            self.input_separator = self.input.as_ref().map_or(b',', FileStyle::separator);
             return Ok(Joined::Waiting);
         }
         let (kept, start) = (encoded.strip_prefix(&[KEPT]), output.len());
         if self.table.is_none() && kept.is_some() {
             self.output = self.input.take();
         }
-        let separator = self.output.as_ref().map_or(self.usual_separator(), Dialect::separator);
-        let is_fit = separator == if kept.is_some() { self.input_separator } else { self.usual_separator() };
+        let separator = self.output.as_ref().map_or(self.usual_separator(), FileStyle::separator);
+        let has_same_separator =
+            separator == if kept.is_some() { self.input_separator } else { self.usual_separator() };
         let table = self.table.get_or_insert_with(|| joiner(Look::Separated(separator), self.encoding.options));
         let record = kept.unwrap_or(encoded);
-        let joined = if is_fit { table.join(record, output) } else { table.join(&requoted(record, separator), output) };
+        let joined = if has_same_separator {
+            table.join(record, output)
+        } else {
+            table.join(&requoted(record, separator), output)
+        };
         self.restyle(start, output);
         joined
     }

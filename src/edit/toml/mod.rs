@@ -7,7 +7,7 @@ mod values;
 
 use foldhash::HashMap;
 
-use super::compare::{Change, list_changes};
+use super::compare::{Change, rearrangement};
 use super::draft::{Draft, ends_with_blank_line, indentation, line_start, next_line, without_blank_lines};
 use super::lines::{Lines, arrange, comment_column};
 use crate::format::toml::read::parse;
@@ -36,7 +36,7 @@ struct Patcher<'a> {
 fn reordering(old: &[Id], new: impl Iterator<Item = Option<Id>>) -> Vec<Change> {
     let positions = HashMap::from_iter(old.iter().enumerate().map(|(position, node)| (node, position)));
     let origins = Vec::from_iter(new.map(|node| positions.get(&node?).copied()));
-    list_changes(old.len(), |_| Default::default(), origins.iter().map(|_| Default::default()), &origins)
+    rearrangement(old.len(), &origins)
 }
 
 impl Patcher<'_> {

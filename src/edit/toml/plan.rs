@@ -55,7 +55,7 @@ struct Scope {
     is_dotted_renamed: bool,
 }
 
-/// Those of the last section and the last pair of a table so far.
+/// The ranks of the last section and the last pair that a table has so far.
 #[derive(Clone, Copy)]
 struct Ranks {
     section: usize,

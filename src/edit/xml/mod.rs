@@ -34,7 +34,7 @@ pub struct Tree<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum NodeKind {
     Element,
     Text,
     CharacterData,
@@ -43,7 +43,7 @@ pub enum Sort {
 }
 
 pub struct Node {
-    pub sort: Sort,
+    pub kind: NodeKind,
     pub range: Range<usize>,
     /// Between the tags of an element that has two.
     pub inside: Option<Range<usize>>,
@@ -64,22 +64,22 @@ impl<'a> Tree<'a> {
         while nodes.is_empty() || !open.is_empty() {
             let (start, event) = (reader.buffer_position() as usize, reader.read_event().ok()?);
             let end = reader.buffer_position() as usize;
-            let sort = match event {
+            let kind = match event {
                 Event::Eof => return None,
-                Event::Start(_) | Event::Empty(_) => Sort::Element,
+                Event::Start(_) | Event::Empty(_) => NodeKind::Element,
                 _ if open.is_empty() => continue,
                 Event::End(_) => {
                     let element = &mut nodes[open.pop()?];
                     (element.inside, element.range.end) = (Some(element.range.end..start), end);
                     continue;
                 }
-                Event::Text(_) | Event::GeneralRef(_) => Sort::Text,
-                Event::CData(_) => Sort::CharacterData,
-                _ => Sort::Remark,
+                Event::Text(_) | Event::GeneralRef(_) => NodeKind::Text,
+                Event::CData(_) => NodeKind::CharacterData,
+                _ => NodeKind::Remark,
             };
             // Text comes in pieces around each entity.
             if let Some(text) =
-                nodes.last_mut().filter(|last| last.range.end == start && [last.sort, sort] == [Sort::Text; 2])
+                nodes.last_mut().filter(|last| last.range.end == start && [last.kind, kind] == [NodeKind::Text; 2])
             {
                 text.range.end = end;
                 continue;
@@ -87,7 +87,7 @@ impl<'a> Tree<'a> {
             let position = nodes.len();
             open.last().into_iter().for_each(|&parent| nodes[parent].children.push(position));
             open.extend(matches!(event, Event::Start(_)).then_some(position));
-            nodes.push(Node { sort, range: start..end, inside: None, children: Vec::new() });
+            nodes.push(Node { kind, range: start..end, inside: None, children: Vec::new() });
         }
         Some(Tree { source, nodes })
     }
@@ -119,7 +119,8 @@ impl<'a> Tree<'a> {
             Some(b"a") => value.is_null() || value.kind() == Kind::Object,
             name => matches!(name, Some(b"t" | b"c")),
         };
-        let name = new.get("t").filter(|_| node.sort == Sort::Element && new.members().into_iter().flatten().all(fits));
+        let name =
+            new.get("t").filter(|_| node.kind == NodeKind::Element && new.members().into_iter().flatten().all(fits));
         let Some(name) = name.as_ref().and_then(Value::as_str) else {
             draft.write(&markup(new)?);
             return Ok(());
@@ -194,20 +195,23 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// What the writer makes of `element`, less its first `before` and its last `after` bytes.
-fn excerpt(element: Value, before: &str, after: &str) -> Result<String> {
+/// What the writer makes of `element`, less the `before` that it starts with and the `after` that it ends with.
+fn written_between(element: Value, before: &str, after: &str) -> Result<String> {
     let text = afresh(XML, |writer| XML.encode(&element, writer))?;
     Ok(text.trim_ascii_end().strip_prefix(before).and_then(|text| text.strip_suffix(after)).ok_or_else(slip)?.into())
 }
 
 /// A child of an element, written afresh.
 pub fn markup(node: &Value) -> Result<String> {
-    excerpt(Value::record([("t", "x".into()), ("c", vec![node.clone()].into())]), "<x>", "</x>")
+    written_between(Value::record([("t", "x".into()), ("c", vec![node.clone()].into())]), "<x>", "</x>")
 }
 
 fn quoted(value: &Value, is_single: bool) -> Result<String> {
-    let text =
-        excerpt(Value::record([("t", "x".into()), ("a", Value::record([("y", value.clone())]))]), "<x y=\"", "\"/>")?;
+    let text = written_between(
+        Value::record([("t", "x".into()), ("a", Value::record([("y", value.clone())]))]),
+        "<x y=\"",
+        "\"/>",
+    )?;
     Ok(if is_single {
         format!("'{}'", text.replace("&quot;", "\"").replace('\'', "&apos;"))
     } else {

@@ -5,21 +5,20 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Node, Sort, Tree, markup};
-use crate::edit::compare::{Action, Change, Member, element_changes, elements, list_changes, member_changes, members};
+use super::{Node, NodeKind, Tree, markup};
+use crate::edit::compare::{Action, Change, Member, element_changes, elements, member_changes, members, rearrangement};
 use crate::edit::draft::{Draft, afresh, indentation};
 use crate::edit::sameness::is_same;
 use crate::edit::slip;
 use crate::format::XML;
-use crate::format::xml::names::write_element;
+use crate::format::xml::names::{TEXT_KEY, write_element};
 use crate::value::{Kind, Object, Result, Value, descend};
-
-const TEXT_KEY: &str = "#text";
 
 pub fn patch(source: &str, old: &Value, new: &Value) -> Result<String> {
     let (tree, [old, new]) = (Tree::parse(source).ok_or_else(slip)?, [old, new].map(members));
     let ([(_, old)], [(name, new)], root) = (&old[..], &new[..], &tree.nodes[0]) else { return Err(slip()) };
-    let first_child = root.children.iter().map(|&child| &tree.nodes[child]).find(|child| child.sort == Sort::Element);
+    let first_child =
+        root.children.iter().map(|&child| &tree.nodes[child]).find(|child| child.kind == NodeKind::Element);
     let step = first_child.map(|child| indentation(source, child.range.start)).filter(|step| !step.is_empty());
     let mut draft = Draft::new(source);
     draft.copy(0..root.range.start);
@@ -55,6 +54,7 @@ fn is_layout(text: &str) -> bool {
     text.is_empty() || (text.trim_ascii().is_empty() && text.contains('\n'))
 }
 
+/// The children of one name, which are an array only if there are several.
 fn several(value: &Value) -> Vec<Value> {
     if value.kind() == Kind::Array { elements(value) } else { vec![value.clone()] }
 }
@@ -115,12 +115,12 @@ impl<'a> Patcher<'a> {
         }
         let (old, new) = (Content::of(old), Content::of(new));
         let nodes = node.children.iter().map(|&child| &self.tree.nodes[child]);
-        let children = Vec::from_iter(nodes.clone().filter(|child| child.sort == Sort::Element));
+        let children = Vec::from_iter(nodes.clone().filter(|child| child.kind == NodeKind::Element));
         let changes = self.changes(&children, &old.children, new.children)?;
         let is_empty = new.texts.is_empty() && changes.iter().all(Change::is_removal);
         let closes_itself = is_empty
             && (node.inside.is_none()
-                || (!old.texts.is_empty() && nodes.clone().all(|child| child.sort != Sort::Remark)));
+                || (!old.texts.is_empty() && nodes.clone().all(|child| child.kind != NodeKind::Remark)));
         let write = |draft: &mut Draft| {
             let runs = self.runs(node, &old.texts, &new.texts)?;
             self.content(draft, node, &children, &runs, &changes)
@@ -161,8 +161,7 @@ impl<'a> Patcher<'a> {
             planned.sort_by_key(|(rank, ..)| *rank);
         }
         let origins = Vec::from_iter(planned.iter().map(|(_, origin, _)| *origin));
-        let mut changes =
-            list_changes(children.len(), |_| Default::default(), origins.iter().map(|_| Default::default()), &origins);
+        let mut changes = rearrangement(children.len(), &origins);
         for (change, (.., planned)) in changes.iter_mut().filter(|change| !change.is_removal()).zip(planned) {
             *change = Change { action: change.action, ..planned };
         }
@@ -180,7 +179,7 @@ impl<'a> Patcher<'a> {
         };
         let (mut runs, mut open) = (Vec::new(), run(inside.start));
         for child in element.children.iter().map(|&child| &self.tree.nodes[child]) {
-            if child.sort == Sort::Element {
+            if child.kind == NodeKind::Element {
                 runs.push(std::mem::replace(&mut open, run(child.range.end)));
             } else {
                 open.range.end = child.range.end;
@@ -190,7 +189,7 @@ impl<'a> Patcher<'a> {
         runs.push(open);
         let text = |run: &Run| {
             String::from_iter(
-                run.nodes.iter().filter(|node| node.sort != Sort::Remark).map(|node| &source[node.range.clone()]),
+                run.nodes.iter().filter(|node| node.kind != NodeKind::Remark).map(|node| &source[node.range.clone()]),
             )
         };
         let count = runs.len();
@@ -221,18 +220,19 @@ impl<'a> Patcher<'a> {
     fn loose(&self, run: &Run, follows_child: bool, leads_to_child: bool) -> Range<usize> {
         let (source, mut loose) = (self.tree.source, run.range.clone());
         let text = |node: &Node| &source[node.range.clone()];
-        if let Some(line_end) = run.nodes.iter().position(|node| node.sort != Sort::Remark && text(node).contains('\n'))
+        if let Some(line_end) =
+            run.nodes.iter().position(|node| node.kind != NodeKind::Remark && text(node).contains('\n'))
         {
             loose.start = if follows_child { run.nodes[line_end].range.start } else { loose.start };
         }
         for node in run.nodes.iter().rev().take_while(|node| leads_to_child && node.range.start >= loose.start) {
-            let line = last_line(text(node)).filter(|_| node.sort == Sort::Text);
+            let line = last_line(text(node)).filter(|_| node.kind == NodeKind::Text);
             match line {
                 Some(line) => loose.end = node.range.end - line.len(),
-                None if node.range.end == run.range.end && node.sort == Sort::Text => loose.end = node.range.start,
+                None if node.range.end == run.range.end && node.kind == NodeKind::Text => loose.end = node.range.start,
                 None => {}
             }
-            if node.sort == Sort::Text && (line.is_none() || text(node).matches('\n').count() > 1) {
+            if node.kind == NodeKind::Text && (line.is_none() || text(node).matches('\n').count() > 1) {
                 break;
             }
         }
@@ -301,14 +301,15 @@ impl<'a> Patcher<'a> {
             draft.text += loose;
             return Ok(());
         };
-        let is_data = run.nodes.iter().any(|node| node.sort == Sort::CharacterData);
+        let is_data = run.nodes.iter().any(|node| node.kind == NodeKind::CharacterData);
         let mut text = markup(&if is_data { Value::record([("cdata", new.clone())]) } else { new.clone() })?;
-        let has_words =
-            |node: &&&Node| node.sort != Sort::Remark && !self.tree.source[node.range.clone()].trim_ascii().is_empty();
+        let has_words = |node: &&&Node| {
+            node.kind != NodeKind::Remark && !self.tree.source[node.range.clone()].trim_ascii().is_empty()
+        };
         let place = run.nodes.iter().find(has_words).map(|node| node.range.start);
         for node in &run.nodes {
-            match node.sort {
-                Sort::Remark => draft.copy(node.range.clone()),
+            match node.kind {
+                NodeKind::Remark => draft.copy(node.range.clone()),
                 _ if Some(node.range.start) == place => draft.write(&std::mem::take(&mut text)),
                 _ => {}
             }
@@ -334,7 +335,7 @@ impl<'a> Patcher<'a> {
             draft.write(&written(content)?);
             return Ok(());
         };
-        // The writer's refusal of children whose order is lost goes by a mark on the object.
+        // Copying the object keeps the mark by which the writer refuses children whose order is lost.
         let mut attributes = content.clone();
         if let Some(object) = attributes.object_mut() {
             children.iter().for_each(|(key, _)| drop(object.remove(&key.as_bytes().unwrap_or_default())));

@@ -20,13 +20,14 @@ pub struct Versions {
 /// What is known of the nodes that outlive the edit.
 #[derive(Default)]
 pub struct References {
-    /// By the parser's number.
+    /// By the number that the parser gives each anchor.
     pub anchored: HashMap<usize, Versions>,
     /// The values of merge keys, by where their entries start.
     pub merges: HashMap<usize, Versions>,
 }
 
-/// Also gives the result as the file will have it, which differs under [`Anchors::Follow`].
+/// Finds what becomes of each anchor and merge, and gives the result as the file will have it, which differs from
+/// `new` under [`Anchors::Follow`].
 pub fn settle(source: &str, root: &Node, old: &Value, new: &Value, policy: Anchors) -> Result<(References, Value)> {
     let mut walk = Walk { source, policy, references: References::default(), path: Vec::new() };
     let followed = walk.node(root, old, new.clone())?;
@@ -99,13 +100,13 @@ impl Walk<'_> {
             }
             _ => ((0..entries.len()).collect(), changes(old, &new)),
         };
-        let heirs = changes.iter().filter(|change| !change.is_removal()).enumerate();
-        let heirs: HashMap<usize, (usize, &Change)> =
-            heirs.filter_map(|(index, change)| Some((*written.get(change.origin()?)?, (index, change)))).collect();
+        let surviving = changes.iter().filter(|change| !change.is_removal()).enumerate();
+        let surviving: HashMap<usize, (usize, &Change)> =
+            surviving.filter_map(|(index, change)| Some((*written.get(change.origin()?)?, (index, change)))).collect();
         for (position, entry) in entries.iter().enumerate() {
             if entry.is_merge() {
                 self.merge(entry)?;
-            } else if let Some(&(index, change)) = heirs.get(&position).filter(|_| entry.has_references()) {
+            } else if let Some(&(index, change)) = surviving.get(&position).filter(|_| entry.has_references()) {
                 if let Some(key) = entry.key.as_ref().filter(|key| key.anchor().is_some() && !change.is_renamed) {
                     self.node(key, &entry.name(), entry.name())?;
                 }

@@ -17,9 +17,9 @@ use crate::value::{Kind, Result, Spelling, Value};
 
 /// Where a value stands.
 #[derive(Clone, Copy)]
-struct Slot {
+struct Site {
     lead: Lead,
-    /// That of the key or the dash.
+    /// The column of the key or the dash.
     column: usize,
     /// After the colon or the dash, in the source.
     start: usize,
@@ -48,9 +48,10 @@ pub fn layout_of(source: &str, nodes: &[&Node], usual: Layout) -> Layout {
     Layout { step: mapping.unwrap_or(usual.step), sequence_step, ..usual }
 }
 
+/// Where a block scalar ends in the new text.
 pub struct BlockEnd {
     position: usize,
-    /// That of its entry.
+    /// The column of its entry.
     column: usize,
     takes_blank_lines: bool,
 }
@@ -75,24 +76,24 @@ impl Patcher<'_> {
             _ => root.start,
         };
         draft.copy(0..start);
-        let end = self.block_value(draft, Slot { lead: Lead::Nothing, column: 0, start }, root, old, new)?;
+        let end = self.block_value(draft, Site { lead: Lead::Nothing, column: 0, start }, root, old, new)?;
         draft.copy(end..self.source.len());
         Ok(())
     }
 
-    /// Writes from the start of the slot to the end of a line, and returns where that is in the source.
-    fn block_value(&mut self, draft: &mut Draft, slot: Slot, node: &Node, old: &Value, new: &Value) -> Result<usize> {
+    /// Writes from the start of the site to the end of a line, and returns where that is in the source.
+    fn block_value(&mut self, draft: &mut Draft, site: Site, node: &Node, old: &Value, new: &Value) -> Result<usize> {
         let end = next_line(self.source, node.end);
         // `{}` and `[]` only stand in for a collection, and are no choice of style.
         let outgrows_flow = || node.entries().is_empty() && (new.kind() == Kind::Object || !is_flat(new));
         if self.keeps(node, old, new) {
-            draft.copy(slot.start..end);
+            draft.copy(site.start..end);
         } else if !Self::is_patchable(node, old, new) || outgrows_flow() {
-            self.replace(draft, slot, node, old, new)?;
+            self.replace(draft, site, node, old, new)?;
         } else if let Form::Block(_) = node.form {
-            return self.block_collection(draft, slot, node, old, new);
+            return self.block_collection(draft, site, node, old, new);
         } else {
-            draft.copy(slot.start..node.start);
+            draft.copy(site.start..node.start);
             self.flow_collection(draft, node, old, new)?;
             draft.copy(node.end..end);
         }
@@ -102,16 +103,16 @@ impl Patcher<'_> {
     fn block_collection(
         &mut self,
         draft: &mut Draft,
-        slot: Slot,
+        site: Site,
         node: &Node,
         old: &Value,
         new: &Value,
     ) -> Result<usize> {
         let (source, entries) = (self.source, node.entries());
-        let head_end = node.properties.as_ref().map_or(slot.start, |properties| properties.end);
+        let head_end = node.properties.as_ref().map_or(site.start, |properties| properties.end);
         let column = column_of(source, entries[0].start);
         let lines = self.lines(entries, head_end, column);
-        self.copy_with_tag(draft, slot.start, head_end, node, old, new);
+        self.copy_with_tag(draft, site.start, head_end, node, old, new);
         let is_compact = !source[head_end..lines[0].start].contains('\n') && draft.is_mid_line();
         if new.count() == Some(0) {
             let brackets = if new.kind() == Kind::Object { "{}" } else { "[]" };
@@ -144,8 +145,8 @@ impl Patcher<'_> {
                 if entry.indicator_end.is_none() && !self.keeps(&entry.value, &change.old, &change.new) {
                     draft.write(&format!("\n{:column$}:", ""));
                 }
-                let slot = Slot { lead: if entry.key.is_some() { Lead::Key } else { Lead::Dash }, column, start };
-                end = self.block_value(draft, slot, &entry.value, &change.old, &change.new)?;
+                let site = Site { lead: if entry.key.is_some() { Lead::Key } else { Lead::Dash }, column, start };
+                end = self.block_value(draft, site, &entry.value, &change.old, &change.new)?;
             }
             let end = self.note_block_end(draft, &entry.value, end, column);
             draft.copy(end..lines[origin].end.max(end));
@@ -221,52 +222,52 @@ impl Patcher<'_> {
             draft.write("\n");
         } else {
             let layout = Layout { quote: model.quote, ..layout };
-            draft.write(&self.new_text(Slot { lead, column, start: 0 }, None, model, layout, new)?);
+            draft.write(&self.new_text(Site { lead, column, start: 0 }, None, model, layout, new)?);
         }
         Ok(())
     }
 
-    /// A value from the start of its slot to the end of its last line.
-    fn new_text(&self, slot: Slot, node: Option<&Node>, model: Model, layout: Layout, new: &Value) -> Result<String> {
+    /// A value from the start of its site to the end of its last line.
+    fn new_text(&self, site: Site, node: Option<&Node>, model: Model, layout: Layout, new: &Value) -> Result<String> {
         let is_one_line = !new.is_container() && new.as_str().is_none_or(|text| !text.contains('\n'));
         let plain = is_one_line.then(|| model.scalar(new)).transpose()?;
         let spelling = Spelling { tag: self.properties(node, new), plain, ..Spelling::default() };
-        afresh(YAML, |writer| write::node(new, Some(&spelling), slot.column, slot.lead, layout, writer))
+        afresh(YAML, |writer| write::node(new, Some(&spelling), site.column, site.lead, layout, writer))
     }
 
     /// Writes a value in place of one that is nothing like it. The comment on the first line stays.
-    fn replace(&self, draft: &mut Draft, slot: Slot, node: &Node, old: &Value, new: &Value) -> Result<()> {
+    fn replace(&self, draft: &mut Draft, site: Site, node: &Node, old: &Value, new: &Value) -> Result<()> {
         let source = self.source;
         let rest_of_line = |start: usize| source[start..next_line(source, start)].trim_end_matches(['\r', '\n']);
         let model = Model::of_scalar(source, node, false);
         let layout = Layout { has_blocks: self.layout.has_blocks && model.quote.is_none(), ..self.layout };
-        let mut text = self.new_text(slot, Some(node), model, layout, new)?;
+        let mut text = self.new_text(site, Some(node), model, layout, new)?;
         let comment = match node.form {
             Form::Scalar { style: ScalarStyle::Literal | ScalarStyle::Folded, start, .. } => {
                 let block =
                     new.as_str().zip(old.as_str()).filter(|_| layout.has_blocks).and_then(|(new, old)| {
-                        block_like(&source[start..node.end], &old, &new, slot.column, layout.step)
+                        block_like(&source[start..node.end], &old, &new, site.column, layout.step)
                     });
                 if let Some((header, lines)) = block {
                     let properties = self.properties(Some(node), new).map(|text| text + " ").unwrap_or_default();
-                    let gap = Some(&source[slot.start..node.start]).filter(|gap| !gap.contains('\n')).unwrap_or(" ");
+                    let gap = Some(&source[site.start..node.start]).filter(|gap| !gap.contains('\n')).unwrap_or(" ");
                     text = format!("{gap}{properties}{header}\n{lines}");
                 }
                 rest_of_line(start).trim_start_matches(|character: char| !character.is_ascii_whitespace())
             }
             Form::Block(_) => {
-                let rest = rest_of_line(node.properties.as_ref().map_or(slot.start, |properties| properties.end));
+                let rest = rest_of_line(node.properties.as_ref().map_or(site.start, |properties| properties.end));
                 if comment_column(rest).is_some() { rest } else { "" }
             }
             _ if node.start < node.end && text.lines().count() == 1 && new.count() < Some(1) => {
-                text = [&source[slot.start..node.start], text.trim_start_matches(' ')].concat();
+                text = [&source[site.start..node.start], text.trim_start_matches(' ')].concat();
                 draft.text += text.trim_end_matches('\n');
                 draft.copy(node.end..next_line(source, node.end));
                 return Ok(());
             }
             _ => rest_of_line(node.end),
         };
-        if slot.lead == Lead::Nothing && draft.is_mid_line() && new.count() > Some(0) {
+        if site.lead == Lead::Nothing && draft.is_mid_line() && new.count() > Some(0) {
             draft.text.truncate(draft.text.trim_end_matches(' ').len());
             draft.write(if draft.is_mid_line() { "\n" } else { "" });
         }

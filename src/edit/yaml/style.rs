@@ -40,7 +40,8 @@ impl<'a> Model<'a> {
         Model { quote: quote_of(node), plain, is_in_flow, ..Model::default() }
     }
 
-    /// Strings are quoted if those among `entries` all are, and in a mapping not only because they have to be.
+    /// New strings are quoted if all those among `entries` are. In a mapping, one of those must have quotes that it
+    /// does not need, to show that they are a habit.
     pub fn of_siblings(source: &'a str, entries: &[Entry], is_in_flow: bool) -> Model<'a> {
         let text = |node: &Node| match node.form {
             Form::Scalar { style: ScalarStyle::Plain, start, .. } => {

@@ -81,6 +81,7 @@ impl Alignment {
     }
 
     pub fn write<'a>(&self, cells: impl Iterator<Item = &'a [u8]>, output: &mut Vec<u8>) {
+        // Spaces are written only once text follows them, so that no line ends with any.
         let mut owed = 0;
         for (cell, column) in cells.chain(std::iter::repeat(&[][..])).zip(&self.columns) {
             let (mut text, _) = read(cell);

@@ -21,12 +21,12 @@ fn is_untouched(text: &Value) -> bool {
 }
 
 pub fn colliding(title: &[u8]) -> String {
-    format!("two paths would both be the column {}: rename one of their keys", title.to_str_lossy())
+    format!("two paths would both be the column {}: rename one of their keys", Value::from(&*title.to_str_lossy()))
 }
 
 /// Writes text as a cell of CSV.
 #[inline]
-pub fn write_text(text: &[u8], separator: u8, is_guarded: bool, output: &mut Vec<u8>) {
+fn write_text(text: &[u8], separator: u8, is_guarded: bool, output: &mut Vec<u8>) {
     let is_special = |&byte: &u8| (byte == separator) | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
     let is_quoted = text.iter().fold(false, |any, byte| any | is_special(byte));
     output.extend(is_quoted.then_some(b'"'));
@@ -39,6 +39,15 @@ pub fn write_text(text: &[u8], separator: u8, is_guarded: bool, output: &mut Vec
         output.extend(part.last().filter(|&&last| last == b'"'));
     }
     output.push(b'"');
+}
+
+/// The cell of a header.
+pub fn title_cell(title: &[u8], separator: u8, is_guarded: bool) -> Vec<u8> {
+    let mut cell = Vec::new();
+    write_text(title, separator, is_guarded, &mut cell);
+    // A reader would take any of these in a header for the separator, and a space for padding.
+    let is_misread = title.starts_with(b" ") || title.find_byteset(b",;\t|").is_some();
+    if is_misread && !cell.starts_with(b"\"") { [b"\"", &cell[..], b"\""].concat() } else { cell }
 }
 
 /// Writes any value as a cell of CSV.
@@ -116,9 +125,9 @@ fn write_object(object: &Value, look: Look, writer: &mut Writer) -> Result<()> {
 struct Row {
     look: Look,
     names: Vec<u8>,
-    /// The name of the object that is being gone through, and a step.
+    /// The start of the next name: the keys that lead to the current object, each followed by [`STEP`].
     path: Vec<u8>,
-    /// Only then can two paths have one title.
+    /// Two paths can have one title only if a key holds a dot.
     has_dotted_key: bool,
 }
 

@@ -7,7 +7,7 @@ use tempfile::SpooledTempFile;
 
 use super::Look;
 use super::aligned::{Alignment, shown};
-use super::flatten::{colliding, write_text};
+use super::flatten::{colliding, title_cell};
 use super::record::{self, END, NO_NAMES, RESULT, UNGUARDED};
 use crate::format::interface::{JoinError, Joined, Joiner};
 use crate::format::options::FormatOptions;
@@ -29,9 +29,9 @@ struct TableJoiner {
     columns: Columns,
     alignment: Alignment,
     has_header: bool,
-    /// Each result after its length.
+    /// The results that wait for the last one, each after its length.
     waiting: Option<BufWriter<SpooledTempFile>>,
-    /// The same once the last has come, and the one that was read last.
+    /// That file while it is read back, and a buffer for one result.
     released: Option<(BufReader<SpooledTempFile>, Vec<u8>)>,
 }
 
@@ -97,13 +97,7 @@ impl TableJoiner {
             Look::Aligned => shown(&title.to_str_lossy()).into(),
             Look::Separated(separator) => {
                 let is_guarded = name.as_ref().is_none_or(|name| name.first() != Some(&UNGUARDED));
-                let mut cell = Vec::new();
-                write_text(title, separator, is_guarded && self.options.guards_formulas, &mut cell);
-                // A reader would take any of these in a header for the separator, and a space for padding.
-                if !cell.starts_with(b"\"") && (title.starts_with(b" ") || title.find_byteset(b",;\t|").is_some()) {
-                    cell = [b"\"", &cell[..], b"\""].concat();
-                }
-                cell
+                title_cell(title, separator, is_guarded && self.options.guards_formulas)
             }
         };
         self.columns.list.iter().map(write).collect()

@@ -13,7 +13,7 @@ use super::options::FormatOptions;
 use super::writer::Writer;
 use crate::value::{Result, Value};
 pub use aligned::is_dangerous;
-pub use flatten::{is_formula, write, write_cell};
+pub use flatten::{is_formula, title_cell, write, write_cell};
 pub use joiner::joiner;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -28,7 +28,7 @@ pub fn locate(text: &str, path: &[Value]) -> usize {
 
 pub fn parse(text: &str) -> Result<Tree<'_>, Malformed> {
     let source = Source::new(text);
-    let mut reader = TomlDecoder {
+    let mut decoder = TomlDecoder {
         text,
         tree: Tree::new(text.len()),
         section: ROOT,
@@ -43,17 +43,17 @@ pub fn parse(text: &str) -> Result<Tree<'_>, Malformed> {
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth -= 1,
             kind if kind == TokenKind::Eof || (kind == TokenKind::Newline && depth <= 0 && tokens.len() > BATCH) => {
-                let mut validating = ValidateWhitespace::new(&mut reader, source);
+                let mut validating = ValidateWhitespace::new(&mut decoder, source);
                 parse_document(&tokens, &mut RecursionGuard::new(&mut validating, MAX_DEPTH as u32), &mut error);
                 // The parser goes on after an error, so only the first fault of either kind means anything.
-                let faults = error.take().map(malformed).into_iter().chain(reader.fault.take());
+                let faults = error.take().map(malformed).into_iter().chain(decoder.fault.take());
                 faults.min_by_key(|fault| fault.position).map_or(Ok(()), Err)?;
                 tokens.clear();
             }
             _ => {}
         }
     }
-    Ok(reader.tree)
+    Ok(decoder.tree)
 }
 
 fn malformed(error: ParseError) -> Malformed {

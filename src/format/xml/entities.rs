@@ -7,7 +7,7 @@ use quick_xml::events::BytesRef;
 /// How deep entities may stand inside each other, which also ends one that holds itself.
 pub const MAX_NESTING: usize = 32;
 
-/// It is not named, since after a stray `&` the name is data.
+/// The entity is not named, since after a stray `&` the name is data.
 pub const UNKNOWN: &str =
     "the entity is neither one of XML's own nor defined in the DOCTYPE; a plain & is written &amp;";
 const EXTERNAL: &str = "the entity stands for another file, and nothing external is loaded";

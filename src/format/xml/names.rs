@@ -8,8 +8,8 @@ use crate::format::item::{Warning, count_lines};
 use crate::format::writer::Writer;
 use crate::value::{Builder, Kind, Result, Spelling, Value};
 
-const TEXT_KEY: &str = "#text";
-/// Marks the object of an element whose children it holds in another order, so that it is not written so.
+pub const TEXT_KEY: &str = "#text";
+/// Marks an object that has lost the order of its element's children, so that the writer can refuse it.
 const REGROUPED: &str = "regrouped";
 const LOSES_ORDER: &str =
     "--xml names puts children of one name together, and so does not keep the order of this element's";

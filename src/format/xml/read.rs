@@ -81,7 +81,7 @@ struct XmlDecoder<'a, S> {
     text: String,
     depth: usize,
     position: usize,
-    /// XML 1.1 does.
+    /// XML 1.1 allows a reference to a control character, and 1.0 does not.
     allows_control_references: bool,
 }
 

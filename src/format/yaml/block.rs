@@ -27,7 +27,7 @@ const STOPS: [u8; 256] = {
     stops
 };
 
-/// `None` if it gave up, having written anything.
+/// `None` if it gave up. The caller must then take back what has been written.
 pub fn read(text: &str, decoder: &mut YamlDecoder) -> Option<()> {
     let mut parser = BlockParser { text, position: 0, indent: None, depth: 0, decoder };
     parser.start_line();

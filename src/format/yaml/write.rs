@@ -17,8 +17,9 @@ pub struct Layout {
     /// How far a mapping is indented under its key, and how far a sequence.
     pub step: usize,
     pub sequence_step: usize,
-    /// For all strings, and not only those that need it.
+    /// The quote for every string, even one that needs none.
     pub quote: Option<char>,
+    /// Whether a string of several lines may be written as a block scalar.
     pub has_blocks: bool,
 }
 

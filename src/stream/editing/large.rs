@@ -21,13 +21,14 @@ use crate::stream::transaction::{Transaction, Turn};
 use crate::stream::work::Worker;
 use crate::value::{Error, Value};
 
-/// `None` if the document must be held whole. Its rejects and its timeout would need all of it too.
+/// Which part of the document the program edits, or `None` if the document must be held whole. It must also for
+/// rejects, a timeout and a schema, which are about all of it.
 pub fn reach(stages: &[Stage], bulk: &Bulk, settings: &Settings) -> Option<Reach> {
     let (options, [stage]) = (settings.editing.as_ref()?.options, stages) else { return None };
     let keeps_layout = !(options.is_afresh || options.is_compact || options.style.sort_keys);
     let is_plain = settings.rejects.is_none() && settings.timeout.is_none() && stage.validator.is_none();
     let program = stage.program_on_message().filter(|_| keeps_layout && is_plain)?;
-    // A key of an object may come again in another fragment.
+    // The members of an object cannot be edited fragment by fragment, since a key may come again in a later one.
     let reach = program.reach(&bulk.keys).filter(|reach| !bulk.is_object || *reach != Reach::Elements);
     reach.filter(|_| matches!(stage.mode, Mode::Transform | Mode::Split))
 }
@@ -148,7 +149,7 @@ pub fn gather(shared: &Shared, worker: &mut Worker, outcome: &mut Outcome) {
         lock(&shared.sink).write(outcome, 0);
         let mut transaction = shared.transaction(Turn::Always, Outcome::default());
         failure = failure.or(edited.failure.take());
-        // Each edited but the first follows a comma, which must go if there is nothing on one side of it.
+        // Each fragment but the first follows a comma, which must go if no element is left on one side of it.
         let (is_empty, comma) = (edited.text.as_ref().is_some_and(Vec::is_empty), edited.range.start.saturating_sub(1));
         if first.is_some() && (is_empty || !has_elements) {
             transaction.note(Event::Spliced(comma..comma + 1, Vec::new()));

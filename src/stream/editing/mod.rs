@@ -39,6 +39,7 @@ impl Settings {
     }
 }
 
+/// The event for the start of an input. For CSV it carries the first chunk, in which the sink finds the header.
 pub fn began(parsed: Parsed) -> Event {
     let start = csv::is_csv(parsed.job.source.format).then(|| parsed.decoded.source(&parsed.job.chunk));
     Event::Began(parsed.job.source.clone(), start.unwrap_or_default().into())
@@ -129,6 +130,7 @@ impl Edits {
             return self.splice(slot, placement, Some(&slot.original), result, transaction);
         }
         let format = slot.original.format;
+        // A second document is left to the usual writer, which refuses it.
         let is_refused = format.holds_one_document(format::FormatOptions::USUAL) && !transaction.is_first();
         let text = (!is_refused).then(|| self.editor.borrow_mut().printed(&slot.original, result)).flatten();
         let Some(text) = text else { return chain.push(result, transaction) };

@@ -1,24 +1,27 @@
-//! Editing in a run in sequence.
+//! Editing where one thread runs the stages on all messages in turn, as under `-s`, `--batch` and `input`.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::{Edits, Slot, takes_several};
-use crate::edit::{Placement, traced_document};
+use crate::edit::{Placement, one_of_several, traced_document};
 use crate::program::Flow;
-use crate::stage::Stage;
+use crate::stage::{Mode, Stage};
 use crate::stream::chain::Chain;
 use crate::stream::settings::Settings;
 use crate::stream::transaction::Transaction;
 use crate::value::{Document, Error, Value};
 
-/// Where the stages take several messages together, the results fill their slots in
-/// turn, each with the text of the message that it comes from.
+/// Where the stages take several messages together, the results fill their slots in turn,
+/// each with the text of the message that it comes from.
 pub struct SequenceEdits {
     edits: Edits,
     is_grouped: bool,
+    /// Whether a result may be just one of several messages, in place of them all.
+    may_pick: bool,
     slots: Vec<Slot<'static>>,
+    /// The slot of each message, by the document that its values are spans of.
     by_document: HashMap<*const Document, usize>,
     results: usize,
 }
@@ -27,7 +30,16 @@ impl SequenceEdits {
     pub fn new(settings: &Settings, stages: &[Stage]) -> Option<SequenceEdits> {
         let is_grouped = settings.null_input || stages.iter().any(takes_several);
         let edits = Edits::new(settings).filter(|edits| edits.is_in_files || !is_grouped)?;
-        Some(SequenceEdits { edits, is_grouped, slots: Vec::new(), by_document: HashMap::default(), results: 0 })
+        let is_forced = settings.editing.as_ref()?.options.is_forced;
+        let may_pick = is_forced || stages.iter().any(|stage| stage.mode != Mode::Transform);
+        Some(SequenceEdits {
+            edits,
+            is_grouped,
+            may_pick,
+            slots: Vec::new(),
+            by_document: HashMap::default(),
+            results: 0,
+        })
     }
 
     pub fn add(&mut self, slot: Slot) {
@@ -49,6 +61,9 @@ impl SequenceEdits {
             return self.edits.push(slot, self.results == 1, chain, result, transaction);
         }
         let source = traced_document(result).and_then(|document| self.by_document.get(&document).copied());
+        if !self.may_pick && self.slots.len() > 1 && source.is_some() && matches!(result, Value::Span(..)) {
+            return Err(one_of_several().into());
+        }
         let placement = match source {
             _ if self.results > self.slots.len() => Placement::After,
             Some(source) if source + 1 == self.results => Placement::Own,

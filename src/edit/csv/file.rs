@@ -6,9 +6,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use tempfile::SpooledTempFile;
 
-use super::{Dialect, join, movable, quoted, split};
-use crate::format::table::is_formula;
+use super::{FileStyle, join, movable, split};
 use crate::format::table::record::{self, NO_NAMES, RESULT, title_of};
+use crate::format::table::title_cell;
 use crate::format::{Format, FormatOptions};
 
 /// Stands before the text of a row that has not changed. It is a byte that no UTF-8 has, and no record starts with.
@@ -16,10 +16,10 @@ pub const UNCHANGED: u8 = 0xF8;
 const MEMORY: usize = 4 << 20;
 
 pub struct Table {
-    dialect: Dialect,
+    style: FileStyle,
     guards_formulas: bool,
     waiting: BufWriter<SpooledTempFile>,
-    /// Those of all results so far.
+    /// The columns that the file will have, as far as the results so far show.
     titles: Vec<Vec<u8>>,
     /// The names of the last row that was looked at.
     names: Vec<u8>,
@@ -29,16 +29,16 @@ pub struct Table {
 impl Table {
     /// `start` is the first chunk of the file.
     pub fn new(format: &'static dyn Format, options: &FormatOptions, start: &[u8]) -> Option<Table> {
-        let (dialect, waiting) = (Dialect::new(format, options, start)?, BufWriter::new(SpooledTempFile::new(MEMORY)));
+        let (style, waiting) = (FileStyle::new(format, options, start)?, BufWriter::new(SpooledTempFile::new(MEMORY)));
         let (titles, names, has_unchanged) = Default::default();
-        Some(Table { dialect, guards_formulas: options.guards_formulas, waiting, titles, names, has_unchanged })
+        Some(Table { style, guards_formulas: options.guards_formulas, waiting, titles, names, has_unchanged })
     }
 
     /// `range` is a row without its line end, or the empty range after one. `text` is a record, an unchanged row, or
     /// empty to remove the range.
     pub fn hold(&mut self, range: Range<u64>, text: &[u8]) -> io::Result<()> {
         if text.starts_with(&[UNCHANGED]) && !std::mem::replace(&mut self.has_unchanged, true) {
-            self.add(self.dialect.columns().iter().map(|column| column.clone().into()).collect());
+            self.add(self.style.columns().iter().map(|column| column.clone().into()).collect());
         }
         for (names, _) in record::rows(text.strip_prefix(&[RESULT]).unwrap_or_default()) {
             if names != NO_NAMES && names != self.names {
@@ -55,7 +55,7 @@ impl Table {
     /// A new column comes last, but one that only the rows so far have lost goes back to its place.
     fn add(&mut self, titles: Vec<Vec<u8>>) {
         let known = foldhash::HashSet::from_iter(self.titles.iter().cloned());
-        let old = foldhash::HashSet::from_iter(self.dialect.columns().iter().map(String::as_bytes));
+        let old = foldhash::HashSet::from_iter(self.style.columns().iter().map(String::as_bytes));
         for (position, title) in titles.iter().enumerate().filter(|(_, title)| !known.contains(*title)) {
             let after = |before: usize| self.titles.iter().rposition(|title| *title == titles[before]).map(|at| at + 1);
             let place = position.checked_sub(1).and_then(after).unwrap_or(0);
@@ -64,30 +64,21 @@ impl Table {
     }
 
     fn header(&self) -> Vec<u8> {
-        let cell = |title: &Vec<u8>| {
-            let cell = [if self.guards_formulas && is_formula(title) { &b"'"[..] } else { b"" }, title].concat();
-            if title.starts_with(b" ")
-                || title.iter().any(|byte| b",;\t|\"\r\n".contains(byte) || *byte == self.dialect.separator())
-            {
-                quoted(&cell)
-            } else {
-                cell
-            }
-        };
+        let cell = |title: &Vec<u8>| title_cell(title, self.style.separator(), self.guards_formulas);
         let cells = Vec::from_iter(self.titles.iter().map(cell));
-        self.dialect
+        self.style
             .header_of(&Vec::from_iter(self.titles.iter().zip(&cells).map(|(title, cell)| (&title[..], &cell[..]))))
     }
 
     /// Shows `splice` each range of the file that changes, in order, with its new text.
     pub fn replay(mut self, mut splice: impl FnMut(Range<u64>, &[u8]) -> io::Result<()>) -> io::Result<()> {
-        let (dialect, layout) = (&self.dialect, &self.dialect.head.layout);
-        let columns = Vec::from_iter(dialect.columns().iter().map(|column| column.as_bytes().to_vec()));
+        let (style, layout) = (&self.style, &self.style.head.layout);
+        let columns = Vec::from_iter(style.columns().iter().map(|column| column.as_bytes().to_vec()));
         let is_reshaped = !self.titles.is_empty() && self.titles != columns;
         if is_reshaped && columns.is_empty() {
             return Err(io::Error::other("it has no header, so a row must be an array and not an object"));
         } else if is_reshaped {
-            splice(dialect.head.header.start as u64..dialect.head.header.end as u64, &self.header())?;
+            splice(style.head.header.start as u64..style.head.header.end as u64, &self.header())?;
         }
         let by_title = HashMap::from_iter(self.titles.iter().enumerate().map(|(place, title)| (title, place)));
         let places_of = |titles: &[Vec<u8>]| Vec::from_iter(titles.iter().map(|title| by_title.get(title).copied()));
@@ -119,8 +110,8 @@ impl Table {
                     arranged(&mut record::entries(cells), &last.1)
                 })),
             };
-            let lead = if start == end { dialect.line_end } else { b"" };
-            splice(start..end, &[lead, &rows.join(dialect.line_end)].concat())?;
+            let lead = if start == end { style.line_end } else { b"" };
+            splice(start..end, &[lead, &rows.join(style.line_end)].concat())?;
         }
         Ok(())
     }

@@ -1,5 +1,5 @@
 //! Where in its message a result comes from. Whatever a program did not touch, keys included, is still a span of
-//! the message, so an edited object can be told from one that was built anew.
+//! the message, so an edited object can be told from one that was built anew. The position of such a span is a *trace*.
 
 use std::rc::Rc;
 
@@ -20,22 +20,38 @@ pub fn first_trace(value: &Value, document: &Rc<Document>) -> Option<usize> {
 /// The keys that lead from `message` to the part that `result` is, whether edited or not.
 pub fn path_of_part(message: &Value, result: &Value) -> Option<Vec<Value>> {
     let Value::Span(_, _, document) = message else { return None };
-    let is_own = |value: &Value| matches!(value, Value::Span(_, _, own) if Rc::ptr_eq(own, document));
     let path = match result {
         Value::Span(..) => path_to(message, first_trace(result, document)?),
-        // An object that was opened still has the keys of the one that it was.
-        _ => {
-            let (key, _) = result.members()?.find(|(key, _)| matches!(key, Value::Span(tag, ..) if tag.is_key()))?;
-            let mut path = path_to(message, first_trace(&key, document)?);
-            path.pop();
-            let part = path.iter().try_fold(message.clone(), |value, key| value.index(key).ok())?;
-            let Value::Span(_, node, _) = part else { return None };
-            let is_inside =
-                |key: &Value| first_trace(key, document).is_some_and(|trace| document.range_of(node).contains(&trace));
-            result.members()?.all(|(key, _)| !is_own(&key) || is_inside(&key)).then_some(path)?
+        _ if result.kind() == Kind::Array && message.kind() == Kind::Object => {
+            path_of_array(message, result, document)?
         }
+        _ => path_of_object(message, result, document)?,
     };
     (!path.is_empty()).then_some(path)
+}
+
+/// An object that a program has changed still has keys of the one that it was, and none from elsewhere.
+fn path_of_object(message: &Value, object: &Value, document: &Rc<Document>) -> Option<Vec<Value>> {
+    let (key, _) = object.members()?.find(|(key, _)| matches!(key, Value::Span(tag, ..) if tag.is_key()))?;
+    let mut path = path_to(message, first_trace(&key, document)?);
+    path.pop();
+    let part = path.iter().try_fold(message.clone(), |value, key| value.index(key).ok())?;
+    let Value::Span(_, node, _) = part else { return None };
+    let mut traces = object.members()?.filter_map(|(key, _)| first_trace(&key, document));
+    traces.all(|trace| document.range_of(node).contains(&trace)).then_some(path)
+}
+
+/// The container that all the elements were taken from, as `.items` is for `.items | map(f)`. The path stops at the
+/// first array, since a single element that was selected says nothing of what the program iterated below that.
+fn path_of_array(message: &Value, array: &Value, document: &Rc<Document>) -> Option<Vec<Value>> {
+    let traces = Vec::from_iter(array.elements()?.filter_map(|element| first_trace(&element, document)));
+    let [first, last] = [traces.iter().min()?, traces.iter().max()?].map(|&trace| {
+        let mut path = path_to(message, trace);
+        path.pop();
+        path
+    });
+    let shared = first.into_iter().zip(last).take_while(|(first, last)| first == last && first.kind() == Kind::String);
+    Some(shared.map(|(key, _)| key).collect())
 }
 
 /// The keys that lead to the value that starts at `position` of the message's document.
@@ -69,7 +85,8 @@ pub fn is_edit(message: &Value, result: &Value) -> bool {
             || members.any(|(key, _)| is_child(&key))
             || (message.members().into_iter().flatten().all(has_key) && path_of_part(message, result).is_none());
     }
-    let is_heir = |element: Value| {
+    // An element of the message, or an object that still has a key of one.
+    let is_from_element = |element: Value| {
         let parent_of_key = |(key, _): (Value, Value)| {
             let trace = first_trace(&key, document)?;
             let child = *children.get(children.partition_point(|&child| document.range_of(child).end <= trace))?;
@@ -82,7 +99,7 @@ pub fn is_edit(message: &Value, result: &Value) -> bool {
     let scalars = |array: &Value| array.elements().into_iter().flatten().all(|element| !element.is_container());
     result.count() == Some(0)
         || (scalars(message) && scalars(result))
-        || result.elements().into_iter().flatten().any(is_heir)
+        || result.elements().into_iter().flatten().any(is_from_element)
 }
 
 /// The document that a value, or else the first of its keys that is a span, comes from.

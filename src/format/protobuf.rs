@@ -1,9 +1,5 @@
 //! Protobuf, by the proto3 JSON mapping: one message in an input, or each after its length.
 
-mod maps;
-mod message;
-mod schema;
-
 use prost_reflect::prost::encoding::{decode_varint, encode_varint};
 
 use super::binary::{CUT_SHORT, ItemFramer, Outline, Token};
@@ -11,12 +7,11 @@ use super::chunk::{Framer, WholeInput};
 use super::interface::{Decoding, Format, Reading};
 use super::item::{Malformed, Step, Warning};
 use super::options::FormatOptions;
+pub use super::proto::{MessageType, Schema};
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Builder, Error, Result, Value};
-pub use message::MessageType;
 pub use prost_reflect::{DescriptorPool, SerializeOptions};
-pub use schema::Schema;
 
 const NO_SCHEMA: &str = "Protobuf needs its schema: give --proto FILE and --message NAME";
 const UNKNOWN_FIELDS: &str = "fields that the schema does not have are left out; check --message and --delimited";
@@ -86,16 +81,14 @@ fn read(bytes: &[u8], options: &FormatOptions, builder: &mut Builder, warnings: 
         Ok(message) => message,
         Err(cause) => return Step::new(None, Err(Malformed::new(cause, 0))),
     };
-    let decoded = options
-        .message_type
-        .ok_or(NO_SCHEMA.into())
-        .and_then(|own| own.decode(message, &SerializeOptions::new(), builder));
-    if decoded == Ok(true) && warnings.is_empty() {
+    let length = Some(start + message.len());
+    let Some(message_type) = options.message_type else {
+        return Step::new(length, Err(Malformed::whole(NO_SCHEMA.into())));
+    };
+    let has_unknown_fields = message_type.decode(message, &SerializeOptions::new(), builder);
+    if has_unknown_fields == Ok(true) && warnings.is_empty() {
         warnings.push(Warning::new(UNKNOWN_FIELDS, None, 0));
     }
     let hint = (!options.is_delimited).then_some("if each message follows its length, give --delimited");
-    Step::new(
-        Some(start + message.len()),
-        decoded.map(drop).map_err(|cause| Malformed { hint, ..Malformed::whole(cause) }),
-    )
+    Step::new(length, has_unknown_fields.map(drop).map_err(|cause| Malformed { hint, ..Malformed::whole(cause) }))
 }
