@@ -95,7 +95,7 @@ _jstage() {
 
     case "${cmd}" in
         jstage)
-            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h -V --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help --version filter transform split project run check test describe explore completions man help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h -V --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --rejects --trace --stats --redact --color --memory --timeout --max-outputs --help --version filter transform split project run check test describe explore completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -185,63 +185,15 @@ _jstage() {
                     COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
-                --batch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --to)
-                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
-                    return 0
-                    ;;
-                --indent)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --anchors)
-                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
-                    return 0
-                    ;;
-                --on-error)
-                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
-                    return 0
-                    ;;
                 --malformed)
                     COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
-                --rejects)
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --memory)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-outputs)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -281,6 +233,54 @@ _jstage() {
                     return 0
                     ;;
                 --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -439,7 +439,7 @@ _jstage() {
                     return 0
                     ;;
                 --malformed)
-                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --max-message-size)
@@ -596,7 +596,7 @@ _jstage() {
                     return 0
                     ;;
                 --malformed)
-                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
                 --max-message-size)
@@ -654,7 +654,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__filter)
-            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --rejects --trace --stats --redact --color --memory --timeout --max-outputs --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -744,63 +744,15 @@ _jstage() {
                     COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
-                --batch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --to)
-                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
-                    return 0
-                    ;;
-                --indent)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --anchors)
-                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
-                    return 0
-                    ;;
-                --on-error)
-                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
-                    return 0
-                    ;;
                 --malformed)
                     COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
-                --rejects)
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --memory)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-outputs)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -840,6 +792,54 @@ _jstage() {
                     return 0
                     ;;
                 --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1047,7 +1047,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__project)
-            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --rejects --trace --stats --redact --color --memory --timeout --max-outputs --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1137,63 +1137,15 @@ _jstage() {
                     COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
-                --batch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --to)
-                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
-                    return 0
-                    ;;
-                --indent)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --anchors)
-                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
-                    return 0
-                    ;;
-                --on-error)
-                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
-                    return 0
-                    ;;
                 --malformed)
                     COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
-                --rejects)
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --memory)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-outputs)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1236,6 +1188,54 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1244,7 +1244,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__run)
-            opts="-L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --stage --skip --until --emit --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            opts="-L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --stage --skip --until --emit --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --rejects --trace --stats --redact --color --memory --timeout --max-outputs --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1330,63 +1330,15 @@ _jstage() {
                     COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
-                --batch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --to)
-                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
-                    return 0
-                    ;;
-                --indent)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --anchors)
-                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
-                    return 0
-                    ;;
-                --on-error)
-                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
-                    return 0
-                    ;;
                 --malformed)
                     COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
-                --rejects)
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --memory)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-outputs)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1429,6 +1381,54 @@ _jstage() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1437,7 +1437,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__split)
-            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --rejects --trace --stats --redact --color --memory --timeout --max-outputs --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1527,63 +1527,15 @@ _jstage() {
                     COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
-                --batch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --to)
-                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
-                    return 0
-                    ;;
-                --indent)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --anchors)
-                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
-                    return 0
-                    ;;
-                --on-error)
-                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
-                    return 0
-                    ;;
                 --malformed)
                     COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
-                --rejects)
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --memory)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-outputs)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1623,6 +1575,54 @@ _jstage() {
                     return 0
                     ;;
                 --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1664,7 +1664,7 @@ _jstage() {
             return 0
             ;;
         jstage__subcmd__transform)
-            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --malformed --rejects --trace --stats --redact --color --threads --memory --timeout --max-outputs --max-message-size --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --help"
+            opts="-f -L -R -n -s -c -r -j -S -a -C -M -b -q -m -i -e -h --from-file --at --into --target --schema --library-path --arg --argjson --slurpfile --rawfile --dataset --args --jsonargs --from --raw-input --malformed --max-message-size --threads --encoding --delimiter --no-header --skip-lines --text --no-infer --decimal-comma --columns --no-formula-guard --xml --proto --proto-path --message --delimited --null-input --slurp --batch --stream --stream-errors --seq --to --pretty --compact-output --indent --tab --raw-output --join-output --raw-output0 --sort-keys --ascii-output --color-output --monochrome-output --unbuffered --binary --quiet --max-count --partial --in-place --diff --anchors --force --exit-status --all --on-error --rejects --trace --stats --redact --color --memory --timeout --max-outputs --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1754,63 +1754,15 @@ _jstage() {
                     COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf rejects" -- "${cur}"))
                     return 0
                     ;;
-                --batch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --to)
-                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
-                    return 0
-                    ;;
-                --indent)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --anchors)
-                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
-                    return 0
-                    ;;
-                --on-error)
-                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
-                    return 0
-                    ;;
                 --malformed)
                     COMPREPLY=($(compgen -W "fail skip pass" -- "${cur}"))
                     return 0
                     ;;
-                --rejects)
+                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --memory)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-outputs)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-message-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1850,6 +1802,54 @@ _jstage() {
                     return 0
                     ;;
                 --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --batch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "json jsonc yaml toml xml csv tsv cbor msgpack protobuf table" -- "${cur}"))
+                    return 0
+                    ;;
+                --indent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchors)
+                    COMPREPLY=($(compgen -W "follow detach" -- "${cur}"))
+                    return 0
+                    ;;
+                --on-error)
+                    COMPREPLY=($(compgen -W "continue stop" -- "${cur}"))
+                    return 0
+                    ;;
+                --rejects)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-outputs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_jstage_global_optspecs
-    string join \n f/from-file= at= into= target= schema= L/library-path= arg= argjson= slurpfile= rawfile= dataset= args jsonargs from= R/raw-input n/null-input s/slurp batch= stream stream-errors seq to= pretty c/compact-output indent= tab r/raw-output j/join-output raw-output0 S/sort-keys a/ascii-output C/color-output M/monochrome-output unbuffered b/binary q/quiet m/max-count= partial i/in-place diff anchors= force e/exit-status all on-error= malformed= rejects= trace stats redact color= threads= memory= timeout= max-outputs= max-message-size= encoding= delimiter= no-header skip-lines= text= no-infer decimal-comma columns= no-formula-guard xml= proto= proto-path= message= delimited h/help V/version
+    string join \n f/from-file= at= into= target= schema= L/library-path= arg= argjson= slurpfile= rawfile= dataset= args jsonargs from= R/raw-input malformed= max-message-size= threads= encoding= delimiter= no-header skip-lines= text= no-infer decimal-comma columns= no-formula-guard xml= proto= proto-path= message= delimited n/null-input s/slurp batch= stream stream-errors seq to= pretty c/compact-output indent= tab r/raw-output j/join-output raw-output0 S/sort-keys a/ascii-output C/color-output M/monochrome-output unbuffered b/binary q/quiet m/max-count= partial i/in-place diff anchors= force e/exit-status all on-error= rejects= trace stats redact color= memory= timeout= max-outputs= h/help V/version
 end
 
 function __fish_jstage_needs_command
@@ -50,6 +50,21 @@ cbor\t''
 msgpack\t''
 protobuf\t''
 rejects\t''"
+complete -c jstage -n "__fish_jstage_needs_command" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jstage -n "__fish_jstage_needs_command" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
+complete -c jstage -n "__fish_jstage_needs_command" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
+names\t''"
+complete -c jstage -n "__fish_jstage_needs_command" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
+complete -c jstage -n "__fish_jstage_needs_command" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c jstage -n "__fish_jstage_needs_command" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_needs_command" -l batch -d 'Make each N messages one array' -r
 complete -c jstage -n "__fish_jstage_needs_command" -l to -d 'The output format [default: json]' -r -f -a "json\t''
 jsonc\t''
@@ -68,31 +83,21 @@ complete -c jstage -n "__fish_jstage_needs_command" -l anchors -d 'When an ancho
 detach\t''"
 complete -c jstage -n "__fish_jstage_needs_command" -l on-error -d 'What to do after a failed message [default: continue, but stop with -s or inputs]' -r -f -a "continue\t''
 stop\t''"
-complete -c jstage -n "__fish_jstage_needs_command" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''
-pass\t''"
 complete -c jstage -n "__fish_jstage_needs_command" -l rejects -d 'Append each failed message to this file, for --from rejects' -r -F
 complete -c jstage -n "__fish_jstage_needs_command" -l color -d 'When to use colour; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c jstage -n "__fish_jstage_needs_command" -l threads -d 'The number of worker threads [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_needs_command" -l memory -d 'What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]' -r
 complete -c jstage -n "__fish_jstage_needs_command" -l timeout -d 'The time that one message may take [default: none]' -r
 complete -c jstage -n "__fish_jstage_needs_command" -l max-outputs -d 'The results that one message may give [default: 100000000]' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
-complete -c jstage -n "__fish_jstage_needs_command" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
-names\t''"
-complete -c jstage -n "__fish_jstage_needs_command" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
-complete -c jstage -n "__fish_jstage_needs_command" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c jstage -n "__fish_jstage_needs_command" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_needs_command" -l args -d 'Take the remaining arguments as strings in $ARGS.positional, not as files'
 complete -c jstage -n "__fish_jstage_needs_command" -l jsonargs -d 'The same, as JSON values'
 complete -c jstage -n "__fish_jstage_needs_command" -s R -l raw-input -d 'Read each line of text as a string'
+complete -c jstage -n "__fish_jstage_needs_command" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
+complete -c jstage -n "__fish_jstage_needs_command" -l no-infer -d 'Read every cell of CSV as text'
+complete -c jstage -n "__fish_jstage_needs_command" -l decimal-comma -d 'Read 1,5 in CSV as a number'
+complete -c jstage -n "__fish_jstage_needs_command" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
+complete -c jstage -n "__fish_jstage_needs_command" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_needs_command" -s n -l null-input -d 'Run once, on null; the program reads messages with input and inputs'
 complete -c jstage -n "__fish_jstage_needs_command" -s s -l slurp -d 'Make all messages one array'
 complete -c jstage -n "__fish_jstage_needs_command" -l stream -d 'Read JSON as events, [PATH, LEAF] and [PATH], in little memory'
@@ -120,11 +125,6 @@ complete -c jstage -n "__fish_jstage_needs_command" -l all -d 'With filter: stat
 complete -c jstage -n "__fish_jstage_needs_command" -l trace -d 'Show the values after each step of the program'
 complete -c jstage -n "__fish_jstage_needs_command" -l stats -d 'Show counts per stage, and throughput'
 complete -c jstage -n "__fish_jstage_needs_command" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_needs_command" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
-complete -c jstage -n "__fish_jstage_needs_command" -l no-infer -d 'Read every cell of CSV as text'
-complete -c jstage -n "__fish_jstage_needs_command" -l decimal-comma -d 'Read 1,5 in CSV as a number'
-complete -c jstage -n "__fish_jstage_needs_command" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
-complete -c jstage -n "__fish_jstage_needs_command" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_needs_command" -s V -l version -d 'Print version'
 complete -c jstage -n "__fish_jstage_needs_command" -a "filter" -d 'Keep the messages for which PROGRAM gives true, unchanged'
@@ -165,6 +165,21 @@ cbor\t''
 msgpack\t''
 protobuf\t''
 rejects\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
+names\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l batch -d 'Make each N messages one array' -r
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l to -d 'The output format [default: json]' -r -f -a "json\t''
 jsonc\t''
@@ -183,31 +198,21 @@ complete -c jstage -n "__fish_jstage_using_subcommand filter" -l anchors -d 'Whe
 detach\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l on-error -d 'What to do after a failed message [default: continue, but stop with -s or inputs]' -r -f -a "continue\t''
 stop\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''
-pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l rejects -d 'Append each failed message to this file, for --from rejects' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l color -d 'When to use colour; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l threads -d 'The number of worker threads [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l memory -d 'What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l timeout -d 'The time that one message may take [default: none]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l max-outputs -d 'The results that one message may give [default: 100000000]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
-names\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l args -d 'Take the remaining arguments as strings in $ARGS.positional, not as files'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l jsonargs -d 'The same, as JSON values'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -s R -l raw-input -d 'Read each line of text as a string'
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l no-infer -d 'Read every cell of CSV as text'
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l decimal-comma -d 'Read 1,5 in CSV as a number'
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
+complete -c jstage -n "__fish_jstage_using_subcommand filter" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -s n -l null-input -d 'Run once, on null; the program reads messages with input and inputs'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -s s -l slurp -d 'Make all messages one array'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l stream -d 'Read JSON as events, [PATH, LEAF] and [PATH], in little memory'
@@ -235,11 +240,6 @@ complete -c jstage -n "__fish_jstage_using_subcommand filter" -l all -d 'With fi
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l trace -d 'Show the values after each step of the program'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l stats -d 'Show counts per stage, and throughput'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l no-infer -d 'Read every cell of CSV as text'
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l decimal-comma -d 'Read 1,5 in CSV as a number'
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
-complete -c jstage -n "__fish_jstage_using_subcommand filter" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand filter" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -s f -l from-file -d 'Read the program from a file' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l at -d 'Show the program only this part of each message, and put its results back there' -r
@@ -267,6 +267,21 @@ cbor\t''
 msgpack\t''
 protobuf\t''
 rejects\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
+names\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l batch -d 'Make each N messages one array' -r
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l to -d 'The output format [default: json]' -r -f -a "json\t''
 jsonc\t''
@@ -285,31 +300,21 @@ complete -c jstage -n "__fish_jstage_using_subcommand transform" -l anchors -d '
 detach\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l on-error -d 'What to do after a failed message [default: continue, but stop with -s or inputs]' -r -f -a "continue\t''
 stop\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''
-pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l rejects -d 'Append each failed message to this file, for --from rejects' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l color -d 'When to use colour; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l threads -d 'The number of worker threads [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l memory -d 'What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l timeout -d 'The time that one message may take [default: none]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l max-outputs -d 'The results that one message may give [default: 100000000]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
-names\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l args -d 'Take the remaining arguments as strings in $ARGS.positional, not as files'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l jsonargs -d 'The same, as JSON values'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -s R -l raw-input -d 'Read each line of text as a string'
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l no-infer -d 'Read every cell of CSV as text'
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l decimal-comma -d 'Read 1,5 in CSV as a number'
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
+complete -c jstage -n "__fish_jstage_using_subcommand transform" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -s n -l null-input -d 'Run once, on null; the program reads messages with input and inputs'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -s s -l slurp -d 'Make all messages one array'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l stream -d 'Read JSON as events, [PATH, LEAF] and [PATH], in little memory'
@@ -337,11 +342,6 @@ complete -c jstage -n "__fish_jstage_using_subcommand transform" -l all -d 'With
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l trace -d 'Show the values after each step of the program'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l stats -d 'Show counts per stage, and throughput'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l no-infer -d 'Read every cell of CSV as text'
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l decimal-comma -d 'Read 1,5 in CSV as a number'
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
-complete -c jstage -n "__fish_jstage_using_subcommand transform" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand transform" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -s f -l from-file -d 'Read the program from a file' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l at -d 'Show the program only this part of each message, and put its results back there' -r
@@ -369,6 +369,21 @@ cbor\t''
 msgpack\t''
 protobuf\t''
 rejects\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
+names\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l batch -d 'Make each N messages one array' -r
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l to -d 'The output format [default: json]' -r -f -a "json\t''
 jsonc\t''
@@ -387,31 +402,21 @@ complete -c jstage -n "__fish_jstage_using_subcommand split" -l anchors -d 'When
 detach\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l on-error -d 'What to do after a failed message [default: continue, but stop with -s or inputs]' -r -f -a "continue\t''
 stop\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''
-pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l rejects -d 'Append each failed message to this file, for --from rejects' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l color -d 'When to use colour; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l threads -d 'The number of worker threads [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l memory -d 'What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l timeout -d 'The time that one message may take [default: none]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l max-outputs -d 'The results that one message may give [default: 100000000]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
-names\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l args -d 'Take the remaining arguments as strings in $ARGS.positional, not as files'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l jsonargs -d 'The same, as JSON values'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -s R -l raw-input -d 'Read each line of text as a string'
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l no-infer -d 'Read every cell of CSV as text'
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l decimal-comma -d 'Read 1,5 in CSV as a number'
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
+complete -c jstage -n "__fish_jstage_using_subcommand split" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -s n -l null-input -d 'Run once, on null; the program reads messages with input and inputs'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -s s -l slurp -d 'Make all messages one array'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l stream -d 'Read JSON as events, [PATH, LEAF] and [PATH], in little memory'
@@ -439,11 +444,6 @@ complete -c jstage -n "__fish_jstage_using_subcommand split" -l all -d 'With fil
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l trace -d 'Show the values after each step of the program'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l stats -d 'Show counts per stage, and throughput'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l no-infer -d 'Read every cell of CSV as text'
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l decimal-comma -d 'Read 1,5 in CSV as a number'
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
-complete -c jstage -n "__fish_jstage_using_subcommand split" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -s f -l from-file -d 'Read the program from a file' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l at -d 'Show the program only this part of each message, and put its results back there' -r
@@ -471,6 +471,21 @@ cbor\t''
 msgpack\t''
 protobuf\t''
 rejects\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
+names\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l batch -d 'Make each N messages one array' -r
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l to -d 'The output format [default: json]' -r -f -a "json\t''
 jsonc\t''
@@ -489,31 +504,21 @@ complete -c jstage -n "__fish_jstage_using_subcommand project" -l anchors -d 'Wh
 detach\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l on-error -d 'What to do after a failed message [default: continue, but stop with -s or inputs]' -r -f -a "continue\t''
 stop\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''
-pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l rejects -d 'Append each failed message to this file, for --from rejects' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l color -d 'When to use colour; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l threads -d 'The number of worker threads [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l memory -d 'What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l timeout -d 'The time that one message may take [default: none]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l max-outputs -d 'The results that one message may give [default: 100000000]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
-names\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l args -d 'Take the remaining arguments as strings in $ARGS.positional, not as files'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l jsonargs -d 'The same, as JSON values'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -s R -l raw-input -d 'Read each line of text as a string'
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l no-infer -d 'Read every cell of CSV as text'
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l decimal-comma -d 'Read 1,5 in CSV as a number'
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
+complete -c jstage -n "__fish_jstage_using_subcommand project" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -s n -l null-input -d 'Run once, on null; the program reads messages with input and inputs'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -s s -l slurp -d 'Make all messages one array'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l stream -d 'Read JSON as events, [PATH, LEAF] and [PATH], in little memory'
@@ -541,11 +546,6 @@ complete -c jstage -n "__fish_jstage_using_subcommand project" -l all -d 'With f
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l trace -d 'Show the values after each step of the program'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l stats -d 'Show counts per stage, and throughput'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l no-infer -d 'Read every cell of CSV as text'
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l decimal-comma -d 'Read 1,5 in CSV as a number'
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
-complete -c jstage -n "__fish_jstage_using_subcommand project" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand project" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l stage -d 'Only this stage, task or codec; may be repeated for the stages of a pipeline' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l skip -d 'Pass messages through this stage unchanged; may be repeated' -r
@@ -573,6 +573,21 @@ cbor\t''
 msgpack\t''
 protobuf\t''
 rejects\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
+names\t''"
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l batch -d 'Make each N messages one array' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l to -d 'The output format [default: json]' -r -f -a "json\t''
 jsonc\t''
@@ -591,32 +606,22 @@ complete -c jstage -n "__fish_jstage_using_subcommand run" -l anchors -d 'When a
 detach\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l on-error -d 'What to do after a failed message [default: continue, but stop with -s or inputs]' -r -f -a "continue\t''
 stop\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''
-pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l rejects -d 'Append each failed message to this file, for --from rejects' -r -F
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l color -d 'When to use colour; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l threads -d 'The number of worker threads [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l memory -d 'What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l timeout -d 'The time that one message may take [default: none]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l max-outputs -d 'The results that one message may give [default: 100000000]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l text -d 'Read these columns of CSV as text, even where they look like numbers' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l columns -d 'Write these columns of CSV or of a table [default: those of all results]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l xml -d 'The shape of XML: {t, a, c} for each element, or its name as a key [default: tree]' -r -f -a "tree\t''
-names\t''"
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l proto -d 'A .proto file that defines the messages of Protobuf; may be repeated' -r -F
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l proto-path -d 'Look for the imports of .proto files in this folder first; may be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l message -d 'The type of the messages of Protobuf [default: the only one]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l emit -d 'Run a Nervix codec ON EMITTING instead of ON INGESTION'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l args -d 'Take the remaining arguments as strings in $ARGS.positional, not as files'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l jsonargs -d 'The same, as JSON values'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -s R -l raw-input -d 'Read each line of text as a string'
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l no-infer -d 'Read every cell of CSV as text'
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l decimal-comma -d 'Read 1,5 in CSV as a number'
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
+complete -c jstage -n "__fish_jstage_using_subcommand run" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -s n -l null-input -d 'Run once, on null; the program reads messages with input and inputs'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -s s -l slurp -d 'Make all messages one array'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l stream -d 'Read JSON as events, [PATH, LEAF] and [PATH], in little memory'
@@ -644,11 +649,6 @@ complete -c jstage -n "__fish_jstage_using_subcommand run" -l all -d 'With filte
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l trace -d 'Show the values after each step of the program'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l stats -d 'Show counts per stage, and throughput'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l no-header -d 'CSV has no header, so rows are arrays; with other input, write no header'
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l no-infer -d 'Read every cell of CSV as text'
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l decimal-comma -d 'Read 1,5 in CSV as a number'
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
-complete -c jstage -n "__fish_jstage_using_subcommand run" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand check" -l mode -d 'Check a program for this mode instead of definition files' -r -f -a "filter\t''
 transform\t''
@@ -711,9 +711,10 @@ msgpack\t''
 protobuf\t''
 rejects\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''"
+skip\t''
+pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand describe" -l threads -d 'The number of worker threads [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand describe" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r
@@ -736,7 +737,7 @@ complete -c jstage -n "__fish_jstage_using_subcommand describe" -l decimal-comma
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
 complete -c jstage -n "__fish_jstage_using_subcommand describe" -l redact -d 'Keep all data out of diagnostics: types and paths only'
-complete -c jstage -n "__fish_jstage_using_subcommand describe" -s h -l help -d 'Print help'
+complete -c jstage -n "__fish_jstage_using_subcommand describe" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l mode -d 'The mode to start in' -r -f -a "filter\t''
 transform\t''
 split\t''
@@ -771,9 +772,10 @@ msgpack\t''
 protobuf\t''
 rejects\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l malformed -d 'What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]' -r -f -a "fail\t''
-skip\t''"
+skip\t''
+pass\t''"
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l max-message-size -d 'The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]' -r
-complete -c jstage -n "__fish_jstage_using_subcommand explore" -l threads -d 'The number of worker threads [default: all cores]' -r
+complete -c jstage -n "__fish_jstage_using_subcommand explore" -l threads -d 'The number of threads that work on the input [default: all cores]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l encoding -d 'The encoding of text that has no byte order mark, such as windows-1252 [default: utf-8]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l delimiter -d 'The separator of CSV: one character, or `tab` [default: the one in the header; a comma in output]' -r
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l skip-lines -d 'Pass over this many lines at the start of each CSV file' -r

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ArgAction::Append;
-use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::FalseyValueParser;
 use clap::{Arg, Args, ColorChoice, ValueHint};
 
 use super::edit_options::EditOptions;
-use super::format_options::FormatArguments;
 use super::help;
+use super::input_options::InputOptions;
+use super::parsers::{indent, name_and_file, output_format, seconds};
+pub use super::parsers::{one_of, size};
 use crate::definition::Target;
-use crate::format::{FORMATS, Format, OnMalformed, Reading};
+use crate::format::Format;
 use crate::stage::Mode;
-use crate::stream::InputFormat;
 use crate::value::print::Indent;
 
 /// How jstage was called, which decides whose defaults a run has.
@@ -190,12 +191,8 @@ pub struct ProgramOptions {
 
 #[derive(Args)]
 pub struct StreamOptions {
-    /// The input format [default: by file extension, else json]
-    #[arg(long, value_name = "FORMAT", help_heading = "Input", value_parser = one_of(FORMATS.iter().filter(|format| format.is_readable()).map(|&format| (format.name(), InputFormat::Format(format))).chain([("rejects", InputFormat::Rejects)])))]
-    pub from: Option<InputFormat>,
-    /// Read each line of text as a string
-    #[arg(short = 'R', long, conflicts_with = "from", help_heading = "Input")]
-    pub raw_input: bool,
+    #[command(flatten)]
+    pub input: InputOptions,
     /// Run once, on null; the program reads messages with input and inputs
     #[arg(short, long, help_heading = "Input")]
     pub null_input: bool,
@@ -216,7 +213,7 @@ pub struct StreamOptions {
     pub seq: bool,
 
     /// The output format [default: json]
-    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of(FORMATS.iter().map(|&format| (format.name(), format))))]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = output_format())]
     pub to: Option<&'static dyn Format>,
     /// Indent JSON, which is the default with no mode
     #[arg(long, overrides_with_all = LAYOUTS, help_heading = "Output")]
@@ -278,9 +275,6 @@ pub struct StreamOptions {
     /// What to do after a failed message [default: continue, but stop with -s or inputs]
     #[arg(long = "on-error", value_name = "ACTION", help_heading = "Failures", value_parser = one_of([("continue", false), ("stop", true)]))]
     pub stops_on_error: Option<bool>,
-    /// What to do with lines that cannot be parsed, as in a log that mixes JSON and text [default: fail]
-    #[arg(long, value_name = "ACTION", help_heading = "Failures", value_parser = one_of([("fail", OnMalformed::Fail), ("skip", OnMalformed::Skip), ("pass", OnMalformed::Pass)]))]
-    pub malformed: Option<OnMalformed>,
     /// Append each failed message to this file, for --from rejects
     #[arg(long, value_name = "FILE", help_heading = "Failures")]
     pub rejects: Option<PathBuf>,
@@ -294,9 +288,6 @@ pub struct StreamOptions {
     #[command(flatten)]
     pub display: DisplayOptions,
 
-    /// The number of worker threads [default: all cores]
-    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
     /// What sorts and groups may hold before they spill to temporary files [default: a quarter of the memory]
     #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = size)]
     pub memory: Option<usize>,
@@ -306,17 +297,11 @@ pub struct StreamOptions {
     /// The results that one message may give [default: 100000000]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub max_outputs: Option<u64>,
-    /// The size of one message, such as 4096, 64KB or 1GiB [default: 1GB]
-    #[arg(long, value_name = "BYTES", help_heading = "Limits", value_parser = message_size)]
-    pub max_message_size: Option<usize>,
-
-    #[command(flatten)]
-    pub formats: FormatArguments,
     #[arg(skip)]
     pub invocation: Invocation,
 }
 
-/// The last of these counts.
+/// The options that choose how JSON is laid out. Of several, the last one given counts.
 const LAYOUTS: [&str; 4] = ["pretty", "compact_output", "indent", "tab"];
 
 impl StreamOptions {
@@ -340,55 +325,4 @@ fn name_the_paths(argument: Arg) -> Arg {
         true => argument.value_name("PATHS").help("Paths, separated by commas: .a.b, .c[0], .d[1:3], .e[].id"),
         false => argument,
     }
-}
-
-fn name_and_file(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, file)| (name.into(), file.into())).ok_or("write it as NAME=FILE")
-}
-
-/// For enums of the layers below, which know nothing of clap.
-pub fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: impl IntoIterator<Item = (&'static str, T)>,
-) -> impl TypedValueParser<Value = T> {
-    let choices = Vec::from_iter(choices);
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |given| {
-        choices.iter().find(|(name, _)| *name == given).map(|(_, choice)| *choice).ok_or("unknown value")
-    })
-}
-
-fn indent(text: &str) -> Result<Indent, &'static str> {
-    match text.parse::<i8>() {
-        Ok(-1) => Ok(Indent::Tab),
-        Ok(width @ 0..=7) => Ok(Indent::Spaces(width as u8)),
-        _ => Err("expected a number from 0 to 7, or -1 for tabs"),
-    }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
-}
-
-pub fn size(text: &str) -> Result<usize, &'static str> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = match unit.to_lowercase().trim_end_matches('b') {
-        "" => 1.0,
-        "k" => 1e3,
-        "m" => 1e6,
-        "g" => 1e9,
-        "t" => 1e12,
-        "ki" => 1024.0,
-        "mi" => 1024f64.powi(2),
-        "gi" => 1024f64.powi(3),
-        _ => f64::NAN,
-    };
-    let bytes = number.trim().parse().map(|number: f64| number * unit).ok();
-    bytes.filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as usize).ok_or("expected a size, such as 4096, 64KB or 1GiB")
-}
-
-fn message_size(text: &str) -> Result<usize, &'static str> {
-    size(text)
-        .ok()
-        .filter(|&bytes| bytes <= Reading::LARGEST_MAX_MESSAGE_SIZE)
-        .ok_or("expected a size from 1 to 4GB, such as 4096, 64KB or 1GiB")
 }

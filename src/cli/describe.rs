@@ -4,21 +4,23 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use unicode_width::UnicodeWidthStr;
 
-use super::arguments::{DisplayOptions, one_of};
+use super::arguments::DisplayOptions;
 use super::console::{Console, harmless, uses_color};
+use super::help;
 use super::hints::Hints;
 use super::input_options::InputOptions;
+use super::parsers::output_format;
 use super::report::Report;
 use super::run;
 use super::signals::{Signals, StandardOutput};
 use super::status::Status;
 use crate::definition::Pipeline;
 use crate::describe::{Row, Shape};
-use crate::format::{self, Encoding, FORMATS, Format};
+use crate::format::{self, Encoding, Format};
 use crate::stream::{self, Input, Settings, Totals};
 use crate::value::print::Style;
 use crate::value::{Kind, Value};
@@ -29,12 +31,13 @@ const SHOWN_STRINGS: usize = 5;
 const WIDEST_COLUMN: usize = 48;
 
 #[derive(Args)]
+#[command(mut_args(help::in_commands))]
 pub struct DescribeArguments {
     /// Files to read; none, or -, means standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<OsString>,
     /// Write {path, present, types, min, max} for each path in this format [default: table]
-    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of(FORMATS.iter().map(|&format| (format.name(), format))))]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = output_format())]
     to: Option<&'static dyn Format>,
     /// Write a JSON Schema that the input fits
     #[arg(long, help_heading = "Output")]
@@ -52,14 +55,13 @@ pub fn describe(
     DescribeArguments { files, to, json_schema, values, input, display }: DescribeArguments,
 ) -> Result<Status> {
     let format = to.unwrap_or(if json_schema { format::JSON } else { format::TABLE });
-    let (inputs, settings) = input.resolve(&files, format)?;
+    let is_table = format == format::TABLE && !json_schema;
+    // The table is laid out here, so the options of `--to table` do not reach it.
+    ensure!(!is_table || input.formats.columns.is_empty(), "with describe, --columns goes with --to csv or tsv");
+    let (inputs, settings) = input.resolve(&files, if is_table { format::JSON } else { format })?;
     super::overwrite::ensure_standard_output_is_no_input(&inputs)?;
     let (console, is_terminal) = (Console::standard(display.color), std::io::stdout().is_terminal());
-    let signals = Signals::watch(&settings.cancelled)?;
-    // Opening a named pipe waits for its writer.
-    if inputs.iter().any(|input| matches!(input, Input::File(path) if !path.is_file())) {
-        signals.guard_against_blocking();
-    }
+    let signals = Signals::watch(&settings.cancelled, &inputs)?;
     let no_stages = Arc::new(Pipeline::default());
     let report = || {
         let hints = Arc::new(Hints::new(no_stages.clone(), Default::default()));
@@ -69,7 +71,6 @@ pub fn describe(
     if console.is_terminal {
         reading_report.show_progress(run::total_size(&inputs));
     }
-    let is_table = format == format::TABLE && !json_schema;
     let shows_values = is_table && (values || is_terminal) && !display.redact;
     let options = settings.reading.options;
     let (shape, totals) = crate::describe::describe(inputs, settings, reading_report, shows_values);

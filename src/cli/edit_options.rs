@@ -1,8 +1,8 @@
 //! The options for editing files.
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::parsers::one_of;
 use crate::edit::Anchors;
 
 #[derive(Args, Default)]
@@ -15,7 +15,7 @@ pub struct EditOptions {
     #[arg(long)]
     pub diff: bool,
     /// When an anchored YAML value is edited, whether its aliases follow it or keep the old value
-    #[arg(long, value_name = "HOW", value_parser = PossibleValuesParser::new(["follow", "detach"]).map(|how| if how == "follow" { Anchors::Follow } else { Anchors::Detach }))]
+    #[arg(long, value_name = "HOW", value_parser = one_of([("follow", Anchors::Follow), ("detach", Anchors::Detach)]))]
     pub anchors: Option<Anchors>,
     /// Store a result even if it is a scalar, or only a part of its message
     #[arg(long)]

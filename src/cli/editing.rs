@@ -1,4 +1,4 @@
-//! The options for editing files, and what they go with.
+//! Whether and how a run edits: the files that it may replace, and the options that do not go with that.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::arguments::StreamOptions;
 use crate::definition::Pipeline;
+use crate::edit::csv::is_csv;
 use crate::edit::{Anchors, Options, Target, can_edit, keeps_printed_text};
 use crate::format::{self, Encoding, OnMalformed};
 use crate::stage::Mode;
@@ -15,6 +16,7 @@ use crate::stream::{Destination, Editing, Input, InputFormat, takes_several};
 /// How results keep the text of their messages, if they do. A file that is named twice is taken out of `inputs`.
 pub fn editing(
     stream: &StreamOptions,
+    from: InputFormat,
     pipeline: &Pipeline,
     encoding: &Encoding,
     inputs: &mut Vec<Input>,
@@ -30,7 +32,9 @@ pub fn editing(
     let has_own_formats = pipeline.encoding.is_some() || pipeline.transcoder().is_some();
     if !edit.edits_files() {
         ensure!(!edit.force, "--force goes with -i or --diff");
-        let format = stream.to.filter(|format| keeps_printed_text(*format));
+        // Kept rows need the header of their file, and a kept prolog the encoding that it names. A reject has neither.
+        let lacks_context = |format| from == InputFormat::Rejects && (is_csv(format) || format == format::XML);
+        let format = stream.to.filter(|&format| keeps_printed_text(format) && !lacks_context(format));
         let format = format
             .filter(|_| !options.is_afresh && !has_own_formats && !encoding.raw && !stream.quiet && !stream.null_input);
         return Ok(format.map(|format| Editing { options, destination: Destination::Output(format) }));
@@ -43,9 +47,12 @@ pub fn editing(
         (stream.quiet, "-q, which would drop every result"),
         (stream.null_input || pipeline.reads_no_input, "-n, whose results come from no file"),
         (encoding.raw, "-r or -j, whose text would not read back"),
-        (stream.malformed == Some(OnMalformed::Skip), "--malformed skip, which would drop lines (pass keeps them)"),
+        (
+            stream.input.malformed == Some(OnMalformed::Skip),
+            "--malformed skip, which would drop lines (pass keeps them)",
+        ),
         (is_grouped && inputs.len() > 1, "-s, batches or `input` over several files, which would mix them"),
-        (stream.from == Some(InputFormat::Rejects), "--from rejects, whose messages come from other files"),
+        (from == InputFormat::Rejects, "--from rejects, whose messages come from other files"),
         (has_own_formats || pipeline.writes_on_failure(), "this target, which writes results in its own way"),
     ];
     if let Some((_, obstacle)) = obstacles.iter().find(|(is_given, _)| *is_given) {
@@ -56,11 +63,7 @@ pub fn editing(
         let (name, Input::File(path)) = (input.name(), &input) else {
             bail!("{option} needs a file, and cannot edit standard input")
         };
-        let format = match stream.from {
-            Some(InputFormat::Format(format)) => format,
-            _ if stream.raw_input => format::TEXT,
-            _ => pipeline.input_format.unwrap_or(input.format()),
-        };
+        let format = if let InputFormat::Format(format) = from { format } else { input.format() };
         let is_archive = [".gz", ".zst"].iter().any(|extension| name.to_lowercase().ends_with(extension));
         ensure!(!is_archive, "{option} cannot edit {name}, which is compressed: decompress it first");
         ensure!(can_edit(format), "{option} cannot edit {name}: write {} to a new file with --to", format.name());

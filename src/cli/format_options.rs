@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueHint};
 use encoding_rs::Encoding;
 
+use super::formats_in_use::{FormatsInUse, refuse_first_misplaced};
+use crate::edit::csv::is_csv;
 use crate::format::protobuf::{self, MessageType};
 use crate::format::{self, Format, FormatOptions};
-use crate::stream::{Input, InputFormat};
+use crate::stream::InputFormat;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Formats")]
@@ -78,7 +80,7 @@ fn lasting<T>(value: T) -> &'static T {
 }
 
 impl FormatArguments {
-    /// What `--slurpfile` needs.
+    /// The options that reading alone needs, unchecked, for files such as that of `--slurpfile`.
     pub fn for_reading(&self) -> &'static FormatOptions {
         lasting(FormatOptions {
             character_encoding: self.character_encoding,
@@ -94,29 +96,15 @@ impl FormatArguments {
         })
     }
 
-    /// Refuses an option that no format of the run has. `other_files` are read by their extensions.
-    pub fn resolve(
-        &self,
-        from: InputFormat,
-        inputs: &[Input],
-        other_files: &[PathBuf],
-        to: &'static dyn Format,
-    ) -> Result<&'static FormatOptions> {
-        let reads = |is_meant: &dyn Fn(&'static dyn Format) -> bool| {
-            other_files.iter().any(|path| is_meant(format::of_file(path)))
-                || match from {
-                    InputFormat::Extension => inputs.iter().any(|input| is_meant(input.format())),
-                    InputFormat::Format(format) => is_meant(format),
-                    InputFormat::Rejects => true,
-                }
-        };
-        let is_csv = |format| format == format::CSV || format == format::TSV;
-        let (reads_csv, writes_rows) = (reads(&is_csv), is_csv(to) || to == format::TABLE);
-        let uses = |meant: &'static dyn Format| to == meant || reads(&|format| format == meant);
+    /// Refuses an option that no format of the run has.
+    pub fn resolve(&self, formats: &FormatsInUse) -> Result<&'static FormatOptions> {
+        let (to, has_protobuf) = (formats.to, formats.includes(format::PROTOBUF));
+        let (reads_csv, writes_rows) = (formats.read().any(is_csv), is_csv(to) || to == format::TABLE);
+        let writes_csv = formats.writes(format::CSV) || formats.writes(format::TSV);
         let csv_input = "CSV or TSV input, which --from csv names where no extension does";
         let protobuf = "--from protobuf or --to protobuf";
-        let purposes = [
-            ("--encoding", self.character_encoding.is_some() && !reads(&|format| !format.is_binary()), "text input"),
+        refuse_first_misplaced(&[
+            ("--encoding", self.character_encoding.is_some() && formats.read().all(Format::is_binary), "text input"),
             ("--delimiter", self.delimiter.is_some() && !reads_csv && to != format::CSV, "CSV, as input or output"),
             ("--no-header", self.no_header && !reads_csv && !writes_rows, "CSV, TSV or a table"),
             ("--skip-lines", self.skip_lines.is_some() && !reads_csv, csv_input),
@@ -124,24 +112,21 @@ impl FormatArguments {
             ("--no-infer", self.no_infer && !reads_csv, csv_input),
             ("--decimal-comma", self.decimal_comma && !reads_csv, csv_input),
             ("--columns", !self.columns.is_empty() && !writes_rows, "--to csv, tsv or table"),
-            ("--no-formula-guard", self.no_formula_guard && !is_csv(to) && !reads_csv, "--to csv or tsv"),
-            ("--xml", self.xml.is_some() && !uses(format::XML), "XML, as input or output"),
-            ("--message", self.message.is_some() && !uses(format::PROTOBUF), protobuf),
-            ("--delimited", self.delimited && !uses(format::PROTOBUF), protobuf),
-        ];
-        if let Some((option, _, purpose)) = purposes.iter().find(|(_, is_misplaced, _)| *is_misplaced) {
-            bail!("{option} goes with {purpose}");
-        }
-        let is_named = to == format::PROTOBUF || from == InputFormat::Format(format::PROTOBUF);
+            ("--no-formula-guard", self.no_formula_guard && !writes_csv, "--to csv or tsv"),
+            ("--xml", self.xml.is_some() && !formats.includes(format::XML), "XML, as input or output"),
+            ("--proto", !self.proto.is_empty() && !has_protobuf, protobuf),
+            ("--message", self.message.is_some() && !has_protobuf, protobuf),
+            ("--delimited", self.delimited && !has_protobuf, protobuf),
+        ])?;
+        let is_named = to == format::PROTOBUF || formats.from == InputFormat::Format(format::PROTOBUF);
         ensure!(!is_named || !self.proto.is_empty(), "Protobuf needs its schema: give --proto FILE and --message NAME");
-        let has_message_type = !self.proto.is_empty() && uses(format::PROTOBUF);
         let terminal = (to == format::TABLE).then(|| terminal_size::terminal_size_of(std::io::stdout())).flatten();
         Ok(lasting(FormatOptions {
             columns: self.columns.clone(),
             writes_header: !self.no_header || reads_csv,
             guards_formulas: !self.no_formula_guard,
             width: terminal.map(|(width, _)| width.0.into()),
-            message_type: has_message_type.then(|| self.message_type()).transpose()?.map(lasting),
+            message_type: (!self.proto.is_empty()).then(|| self.message_type()).transpose()?.map(lasting),
             ..self.for_reading().clone()
         }))
     }

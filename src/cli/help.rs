@@ -2,8 +2,8 @@
 
 use clap::Arg;
 
-/// By their names in `arguments.rs`.
-const USUAL_WITH_NO_MODE: [&str; 18] = [
+/// By the names of their fields.
+const USUAL_WITH_NO_MODE: &[&str] = &[
     "from_file",
     "arg",
     "argjson",
@@ -23,7 +23,7 @@ const USUAL_WITH_NO_MODE: [&str; 18] = [
     "diff",
     "exit_status",
 ];
-const USUAL_IN_COMMANDS: [&str; 30] = [
+const USUAL_IN_COMMANDS: &[&str] = &[
     "from_file",
     "at",
     "into",
@@ -54,14 +54,18 @@ const USUAL_IN_COMMANDS: [&str; 30] = [
     "trace",
     "stats",
     "timeout",
+    "json_schema",
+    "values",
+    "mode",
+    "sample",
 ];
 
 pub fn with_no_mode(argument: Arg) -> Arg {
-    shown_if_among(&USUAL_WITH_NO_MODE, argument)
+    shown_if_among(USUAL_WITH_NO_MODE, argument)
 }
 
 pub fn in_commands(argument: Arg) -> Arg {
-    shown_if_among(&USUAL_IN_COMMANDS, argument)
+    shown_if_among(USUAL_IN_COMMANDS, argument)
 }
 
 fn shown_if_among(usual: &[&str], argument: Arg) -> Arg {

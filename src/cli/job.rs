@@ -1,7 +1,6 @@
 //! Arguments resolved once into everything that a run needs. Nothing below this sees clap.
 
 use std::ffi::OsString;
-use std::io::{Cursor, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -10,19 +9,19 @@ use super::arguments::{
     DisplayOptions, Invocation, ModeArguments, ProgramOptions, RunArguments, StageOptions, StreamOptions,
 };
 use super::commands::Command;
-use super::console::{Console, uses_color};
 use super::editing::editing;
+use super::formats_in_use::FormatsInUse;
+use super::input_options::inputs_of;
 use super::jq;
 use super::misplaced::refuse_misplaced;
+use super::output::encoding;
 use super::overwrite::ensure_no_input;
-use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName};
-use crate::format::{self, Encoding, FormatOptions, OnMalformed, Reading, Unrolling, as_utf8, decode_all_with};
+use super::variables::Loader;
+use crate::definition::{Finding, Location, Pipeline, Recipe, Request, SchemaName, Target};
+use crate::format::{self, Encoding, FormatOptions, OnMalformed, Reading, Unrolling};
 use crate::program::{Options, read_text};
 use crate::stage::{Batch, Mode};
 use crate::stream::{Input, InputFormat, Settings};
-use crate::value::fault::Fault;
-use crate::value::print::{Indent, Palette, Style};
-use crate::value::{Object, Packed, Value, lenient};
 
 pub struct Job {
     pub pipeline: Pipeline,
@@ -64,12 +63,12 @@ impl Job {
         ensure!(program_options.dataset.is_empty(), "--dataset goes with run, for an Azure pipeline");
         let mut files = Vec::from_iter(program.into_iter().chain(files));
         let program = stage.from_file.is_none().then(|| files.remove(0));
-        let mut request = request(&program_options, stream.formats.for_reading(), &mut files)?;
+        let mut request = request(&program_options, stream.input.formats.for_reading(), &mut files)?;
         let recipe = recipe(mode, program, &stage, &mut request)?;
         let text = recipe.program.clone();
         let mut pipeline = Pipeline::of_recipe(recipe, &with_stream_options(request.clone(), &stream));
-        if stream.invocation == Invocation::NoMode && pipeline.findings.worst().is_some() {
-            pipeline.findings.extend(jq::hint(&text));
+        if pipeline.findings.worst().is_some() {
+            pipeline.findings.extend(other_meaning(&text, stream.invocation));
         }
         Job::assemble(
             pipeline,
@@ -88,12 +87,20 @@ impl Job {
             skip: choice.skip,
             until: choice.until,
             emit,
-            proto: stream.formats.proto.clone(),
-            proto_path: stream.formats.proto_path.clone(),
-            ..request(&program_options, stream.formats.for_reading(), &mut files)?
+            proto: stream.input.formats.proto.clone(),
+            proto_path: stream.input.formats.proto_path.clone(),
+            ..request(&program_options, stream.input.formats.for_reading(), &mut files)?
         };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
         ensure!(!stream.all || pipeline.only_filters(), "--all goes with filter stages only");
+        if pipeline.findings.worst().is_none() {
+            let splits = pipeline.stages.iter().any(|stage| stage.mode == Mode::Split);
+            ensure!(!stream.partial || splits || pipeline.target.is_some(), "--partial goes with a split stage");
+            ensure!(
+                request.datasets.is_empty() || pipeline.target == Some(Target::Azure),
+                "--dataset goes with an Azure pipeline"
+            );
+        }
         ensure!(
             !pipeline.reads_no_input || files.is_empty(),
             "the task has no placeholders, so it reads no input: leave out the files"
@@ -114,25 +121,10 @@ impl Job {
         mut stream: StreamOptions,
         other_inputs: Vec<PathBuf>,
     ) -> Result<Job> {
-        let mut inputs = Vec::from_iter(
-            files.into_iter().map(|file| if file == "-" { Input::Standard } else { Input::File(file.into()) }),
-        );
-        if inputs.is_empty() {
-            inputs.push(Input::Standard);
-        }
+        let mut inputs = inputs_of(&files);
         if let Some(rejects) = &stream.rejects {
-            ensure_no_input(
-                "--rejects",
-                rejects,
-                inputs.iter().cloned().chain(
-                    other_inputs
-                        .iter()
-                        .chain(&stream.formats.proto)
-                        .cloned()
-                        .chain(pipeline.files().cloned())
-                        .map(Input::File),
-                ),
-            )?;
+            let files = other_inputs.iter().chain(&stream.input.formats.proto).chain(pipeline.files());
+            ensure_no_input("--rejects", rejects, inputs.iter().cloned().chain(files.cloned().map(Input::File)))?;
         }
         ensure!(!stream.all || stream.max_count.is_none(), "--all must see every message, so it does not go with -m");
         ensure!(
@@ -140,47 +132,48 @@ impl Job {
             "--all does not go with --target conductor, which answers every message"
         );
         let from = stream
-            .from
-            .or(stream.raw_input.then_some(format::TEXT).or(pipeline.input_format).map(InputFormat::Format))
+            .input
+            .named_format()
+            .or(pipeline.input_format.map(InputFormat::Format))
             .or((stream.invocation == Invocation::Link).then_some(InputFormat::Format(format::JSON)))
             .unwrap_or_default();
         let unrolling = unrolling(&stream, from, &inputs)?;
         let is_jq = stream.invocation.is_jq();
         // Each of these asks to go on after malformed input, which takes the reader of the modes.
-        let is_lenient =
-            is_jq && stream.stops_on_error != Some(false) && stream.malformed.is_none() && stream.rejects.is_none();
+        let is_lenient = is_jq
+            && stream.stops_on_error != Some(false)
+            && stream.input.malformed.is_none()
+            && stream.rejects.is_none();
         let to = stream.to.or(pipeline.encoding.map(|encoding| encoding.format)).unwrap_or_default();
         if to == format::PROTOBUF || [InputFormat::Format(format::PROTOBUF), InputFormat::Rejects].contains(&from) {
-            stream.formats.message = stream.formats.message.or(pipeline.message_type.clone());
+            stream.input.formats.message = stream.input.formats.message.or(pipeline.message_type.clone());
+        } else if pipeline.target == Some(Target::Nervix) {
+            // The files were for its codecs, which have read them.
+            stream.input.formats.proto.clear();
         }
-        refuse_misplaced(&stream, from, &inputs, to)?;
-        let format_options = stream.formats.resolve(from, &inputs, &other_inputs, to)?;
+        let mut formats = FormatsInUse::new(from, &inputs, to);
+        formats.of_other_files = other_inputs.iter().map(|path| format::of_file(path)).collect();
+        formats.edits_files = stream.edit.edits_files();
+        refuse_misplaced(&stream, &formats)?;
+        let format_options = stream.input.formats.resolve(&formats)?;
         let encoding = Encoding { options: format_options, ..pipeline.encoding.unwrap_or(encoding(&stream)?) };
-        if stream.malformed == Some(OnMalformed::Pass) {
-            let obstacles = [
-                (stream.slurp, "-s"),
-                (pipeline.stages.iter().any(|stage| stage.validator.is_some()), "a schema"),
-                (stream.all || stream.exit_status, "a gate"),
-                (encoding.format != format::JSON || stream.raw_output0, "output other than lines of JSON or text"),
-            ];
-            if let Some((_, obstacle)) = obstacles.iter().find(|(is_given, _)| *is_given) {
-                bail!("--malformed pass writes lines that nothing has checked, so it does not go with {obstacle}");
-            }
+        if stream.input.malformed == Some(OnMalformed::Pass) {
+            ensure_lines_may_pass(&stream, &pipeline, &encoding)?;
         }
-        let editing = editing(&stream, &pipeline, &encoding, &mut inputs)?;
+        let editing = editing(&stream, from, &pipeline, &encoding, &mut inputs)?;
         let usual = Settings::default();
         let settings = Settings {
             from,
             reading: Reading {
-                max_message_size: stream.max_message_size.unwrap_or(if is_jq {
+                max_message_size: stream.input.max_message_size.unwrap_or(if is_jq {
                     Reading::LARGEST_MAX_MESSAGE_SIZE
                 } else {
                     usual.reading.max_message_size
                 }),
                 is_lenient,
                 unrolling,
-                on_malformed: stream.malformed.unwrap_or_default(),
-                keeps_line_ends: stream.raw_input && stream.slurp,
+                on_malformed: stream.input.malformed.unwrap_or_default(),
+                keeps_line_ends: stream.input.raw_input && stream.slurp,
                 options: format_options,
                 transcoder: pipeline.transcoder(),
                 ..Reading::default()
@@ -199,7 +192,7 @@ impl Job {
             reports_dropped: stream.all,
             rejects: stream.rejects,
             trace: stream.trace,
-            threads: stream.threads.map(usize::from),
+            threads: stream.input.threads.map(usize::from),
             memory: stream.memory,
             timeout: stream.timeout,
             max_outputs: stream.max_outputs.unwrap_or(if is_jq { u64::MAX } else { usual.max_outputs }),
@@ -219,9 +212,32 @@ impl Job {
     }
 }
 
+fn ensure_lines_may_pass(stream: &StreamOptions, pipeline: &Pipeline, encoding: &Encoding) -> Result<()> {
+    let obstacles = [
+        (stream.slurp, "-s"),
+        (pipeline.stages.iter().any(|stage| stage.validator.is_some()), "a schema"),
+        (stream.all || stream.exit_status, "a gate"),
+        (encoding.format != format::JSON || stream.raw_output0, "output other than lines of JSON or text"),
+    ];
+    if let Some((_, obstacle)) = obstacles.iter().find(|(is_given, _)| *is_given) {
+        bail!("--malformed pass writes lines that nothing has checked, so it does not go with {obstacle}");
+    }
+    Ok(())
+}
+
 fn batch(stream: &StreamOptions) -> Option<Batch> {
-    let all = if stream.raw_input { Batch::Text } else { Batch::All };
+    let all = if stream.input.raw_input { Batch::Text } else { Batch::All };
     stream.batch.map(|size| Batch::Of(size.get())).or(stream.slurp.then_some(all))
+}
+
+/// For a program that was refused: a note if it was more likely meant as a file or as a command.
+fn other_meaning(program: &str, invocation: Invocation) -> Option<Finding> {
+    if Path::new(program).is_file() {
+        return Some(Finding::note(
+            "this is the name of a file: put a program such as `.` before it, or -f if it holds one",
+        ));
+    }
+    (invocation == Invocation::NoMode).then(|| jq::similar_command(program)).flatten()
 }
 
 fn unrolling(stream: &StreamOptions, from: InputFormat, inputs: &[Input]) -> Result<Option<Unrolling>> {
@@ -236,7 +252,7 @@ fn unrolling(stream: &StreamOptions, from: InputFormat, inputs: &[Input]) -> Res
         InputFormat::Rejects => false,
     };
     ensure!(reads_json || !gives_events, "--stream reads JSON only; `tostream` gives the events of any value");
-    ensure!(stream.malformed.is_none(), "--malformed reads lines, so it does not go with --stream or --seq");
+    ensure!(stream.input.malformed.is_none(), "--malformed reads lines, so it does not go with --stream or --seq");
     let unrolling = Unrolling { is_sequence: stream.seq, gives_events, gives_errors: stream.stream_errors };
     // Rejects hold plain messages, whatever they came from.
     Ok(Some(unrolling).filter(|_| from != InputFormat::Rejects))
@@ -252,41 +268,12 @@ fn with_stream_options(mut request: Request, stream: &StreamOptions) -> Request 
     }
 }
 
-fn encoding(stream: &StreamOptions) -> Result<Encoding> {
-    let (format, raw) = (stream.to.unwrap_or_default(), stream.raw_output || stream.join_output || stream.raw_output0);
-    ensure!(!raw || !format.is_binary(), "raw output does not go with --to {}", format.name());
-    let color = !stream.monochrome_output
-        && (stream.color_output || uses_color(stream.display.color, || std::io::stdout().is_terminal()));
-    let is_jq = stream.invocation.is_jq();
-    let style = Style {
-        pretty: stream.asks_for_indentation() || (is_jq && !stream.compact_output),
-        indent: stream.tab.then_some(Indent::Tab).or(stream.indent).unwrap_or_default(),
-        sort_keys: stream.sort_keys,
-        color,
-        palette: color.then(|| palette(stream)).flatten(),
-        canonical: is_jq,
-        respells_numbers: is_jq,
-        ascii: stream.ascii_output,
-    };
-    let terminator = if stream.raw_output0 { Some(0) } else { Some(b'\n').filter(|_| !stream.join_output) };
-    Ok(Encoding { format, style, is_sequence: stream.seq, raw, terminator, ..Encoding::default() })
-}
-
-fn palette(stream: &StreamOptions) -> Option<&'static Palette> {
-    let palette = Palette::parse(std::env::var_os("JQ_COLORS")?.to_string_lossy().into_owned().leak());
-    if palette.is_none() {
-        let note = Finding::note("JQ_COLORS is ignored: it must be colours such as 1;31, separated by colons");
-        Console::standard(stream.display.color).finding(&note);
-    }
-    Some(Box::leak(Box::new(palette?)))
-}
-
 /// The stage of a mode command. `program` is `None` if it is in a file.
 pub fn recipe(mode: Mode, program: Option<OsString>, stage: &StageOptions, request: &mut Request) -> Result<Recipe> {
     let text = match (&stage.from_file, program) {
         (Some(path), _) => {
             request.options.folder = path.parent().unwrap_or(Path::new("")).into();
-            read(path)?
+            read_text(path).with_context(|| format!("cannot read {}", path.display()))?
         }
         (None, program) => {
             program.unwrap_or_default().into_string().map_err(|_| anyhow!("the program is not UTF-8"))?
@@ -302,75 +289,19 @@ pub fn recipe(mode: Mode, program: Option<OsString>, stage: &StageOptions, reque
     })
 }
 
-fn read(path: impl AsRef<Path>) -> Result<String> {
-    read_text(path.as_ref()).with_context(|| format!("cannot read {}", path.as_ref().display()))
-}
-
-fn slurp(
-    path: &str,
-    options: &'static FormatOptions,
-    invocation: Invocation,
-    notes: &mut Vec<Finding>,
-) -> Result<Value> {
-    let format = if invocation == Invocation::Link { format::JSON } else { format::of_file(path.as_ref()) };
-    let (saved, mut bytes) = (std::fs::read(path).with_context(|| format!("cannot read {path}"))?, Vec::new());
-    // `--encoding` is about the inputs, and would garble a file beside them that is UTF-8.
-    let encoding = if str::from_utf8(&saved).is_ok() && !saved.contains(&0) { FormatOptions::USUAL } else { options };
-    as_utf8(Box::new(Cursor::new(saved)), format, encoding)?.0.read_to_end(&mut bytes)?;
-    let (values, warnings) =
-        decode_all_with(format, &Reading { options, is_lenient: invocation.is_jq(), ..Reading::default() }, bytes)
-            .map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
-    let place = |line: usize| Location { file: path.into(), line: line + 1 };
-    notes.extend(warnings.iter().map(|warning| Finding::note(warning.text).at(place(warning.line))));
-    Ok(values.into())
-}
-
 /// Takes the values of `--args` off the end of `files`.
 pub fn request(
     options: &ProgramOptions,
     formats: &'static FormatOptions,
     files: &mut Vec<OsString>,
 ) -> Result<Request> {
-    // The value is not quoted, since secrets are passed this way.
-    let is_jq = options.invocation.is_jq();
-    let json = |what: &str, text: &str| {
-        let refusal = |fault: Fault| anyhow!("{what} is not JSON: {}", fault.describe(text));
-        let leniently = || is_jq.then(|| lenient::parse(text.as_bytes()).ok()).flatten();
-        Value::parse(text.as_bytes()).or_else(|fault| leniently().ok_or_else(|| refusal(fault)))
-    };
-    let (mut named, mut notes) = (Object::default(), Vec::new());
-    for (option, name, text) in &options.variables {
-        // As in jq, the first of a name counts.
-        if named.get(name.as_bytes()).is_some() {
-            continue;
-        }
-        let value = match *option {
-            "arg" => text.as_str().into(),
-            "argjson" => json(&format!("the value of --argjson {name}"), text)?,
-            "slurpfile" => slurp(text, formats, options.invocation, &mut notes)?,
-            _ if is_jq => lenient::string(&std::fs::read(text).with_context(|| format!("cannot read {text}"))?),
-            _ => read(text)?.into(),
-        };
-        named.insert(name.as_str().into(), value);
-    }
-
+    let mut loader = Loader { formats, invocation: options.invocation, notes: Vec::new() };
     let trailing = files.split_off(files.len().saturating_sub(options.trailing_arguments.len()));
-    let texts = trailing.iter().map(|argument| argument.to_string_lossy());
-    let positional = texts
-        .zip(&options.trailing_arguments)
-        .map(|(text, &is_json)| if is_json { json("a value of --jsonargs", &text) } else { Ok(Value::from(&*text)) });
-    let all = Value::record([("positional", positional.collect::<Result<Value>>()?), ("named", named.clone().into())]);
-    let variables = named.iter().map(|(name, value)| (name.as_str().unwrap_or_default().into(), Packed::of(value)));
-    let mut datasets = Vec::new();
-    for (name, path) in &options.dataset {
-        datasets.push((name.clone(), slurp(path, formats, options.invocation, &mut notes)?));
-    }
-    // jq lets no option give these two names another value.
-    let variables = variables.filter(|(name, _): &(String, _)| !is_jq || (name != "ENV" && name != "ARGS"));
-    let variables = [("ARGS".into(), Packed::of(&all))].into_iter().chain(variables);
-    let mut program_options =
-        Options { variables: variables.collect(), library: options.library_path.clone(), ..Options::default() };
-    if is_jq {
+    let variables = loader.variables(options, &trailing)?;
+    let datasets = options.dataset.iter().map(|(name, path)| Ok((name.clone(), loader.slurp(path)?)));
+    let datasets = datasets.collect::<Result<_>>()?;
+    let mut program_options = Options { variables, library: options.library_path.clone(), ..Options::default() };
+    if options.invocation.is_jq() {
         jq::adapt(&mut program_options, options.invocation);
     }
     Ok(Request {
@@ -378,11 +309,12 @@ pub fn request(
         datasets,
         options: program_options,
         schema: options.schema.clone().map(SchemaName::new),
-        notes,
+        notes: loader.notes,
         ..Request::default()
     })
 }
 
+/// The files besides the inputs that the options name for reading.
 fn other_inputs(options: &ProgramOptions) -> impl Iterator<Item = PathBuf> {
     let named = options.slurpfile.chunks(2).chain(options.rawfile.chunks(2)).map(|pair| PathBuf::from(&pair[1]));
     named

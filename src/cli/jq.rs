@@ -159,7 +159,7 @@ pub fn adapt(options: &mut Options, invocation: Invocation) {
 }
 
 /// For a program that was refused, and may have been meant as a command.
-pub fn hint(program: &str) -> Option<Finding> {
+pub fn similar_command(program: &str) -> Option<Finding> {
     let command = Arguments::command();
     let names = Vec::from_iter(command.get_subcommands().map(clap::Command::get_name));
     Some(Finding::note(match names.contains(&program) {

@@ -17,7 +17,7 @@ const WITH_NO_MODE: [&str; 4] = [
 
 const STATUSES: [(&str, &str); 7] = [
     ("0", "Every message succeeded, or the output pipe was closed."),
-    ("1", "A gate failed: -e, --all, or a case in test."),
+    ("1", "A gate failed: -e, --all, or a case in test. Or --diff found a change."),
     ("2", "Bad usage, a file that cannot be read or written, or an invalid definition or schema."),
     ("3", "The program is refused."),
     ("4", "With no mode and -e, there was no result."),
@@ -31,7 +31,7 @@ const VARIABLES: [(&str, &str); 4] = [
     ),
     ("JSTAGE_REDACT", "If set to 1, has the effect of --redact."),
     ("NO_COLOR", "If set, --color auto uses no colour."),
-    ("TMPDIR", "Where results wait while a very large message may yet fail."),
+    ("TMPDIR", "Where sorts and groups spill, and where results wait while a very large message may yet fail."),
 ];
 
 pub fn completions(shell: clap_complete::Shell) -> Vec<u8> {

@@ -16,9 +16,9 @@ use super::summary;
 use crate::definition::Finding;
 use crate::program::Segment;
 use crate::stage::Mode;
-use crate::stream::{self, Input, Totals};
+use crate::stream::{self, Destination, Editing, Input, Totals};
 
-/// Less than any chunk.
+/// A file of less than this is one chunk in every format, so it is read whole before anything is written.
 const SMALL_FILE: u64 = 32 << 10;
 
 pub fn run(
@@ -42,11 +42,7 @@ pub fn run(
     if settings.encoding.is_some() && (!settings.null_input || pipeline.reads_inputs()) && !is_read_first {
         super::overwrite::ensure_standard_output_is_no_input(&inputs)?;
     }
-    let signals = Signals::watch(&settings.cancelled)?;
-    // Opening a named pipe waits for its writer.
-    if inputs.iter().any(|input| matches!(input, Input::File(path) if !path.is_file())) {
-        signals.guard_against_blocking();
-    }
+    let signals = Signals::watch(&settings.cancelled, &inputs)?;
     let (pipeline, started) = (Arc::new(pipeline), Instant::now());
     let hints = Arc::new(Hints::new(pipeline.clone(), options));
     let quotes_data = !display.redact && (console.is_terminal || settings.trace);
@@ -58,6 +54,8 @@ pub fn run(
     let is_filter = pipeline.stages.last().is_some_and(|stage| stage.mode == Mode::Filter);
     // `-e` on a filter is decided by the first result.
     settings.outlasts_output = wants_all || (gates_on_result && !is_filter);
+    let transforms_files = matches!(settings.editing, Some(Editing { destination: Destination::Files { .. }, .. }))
+        && pipeline.stages.iter().all(|stage| stage.mode == Mode::Transform);
     let output = Box::new(StandardOutput::new(&signals)?);
     let totals = stream::run(pipeline.clone(), inputs, settings, output, Box::new(report));
 
@@ -73,6 +71,11 @@ pub fn run(
         hints.at_end(&totals).iter().for_each(|hint| console.hint(hint));
     }
     let is_interrupted = signals.received().is_some();
+    if transforms_files && totals.read == 0 && !totals.had_trouble && !is_interrupted {
+        console.finding(&Finding::note(
+            "the input holds no message, so nothing was edited; an empty file can start as `{}`",
+        ));
+    }
     if shows_stats {
         console.print(&summary::statistics(&pipeline.stages, &totals, started.elapsed()));
     }

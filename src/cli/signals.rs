@@ -10,6 +10,8 @@ use same_file::Handle;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
+use crate::stream::{Input, is_writable};
+
 /// How long a run that has been told to end may go without writing anything.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// Any pipe that can be written at all takes this much without waiting.
@@ -22,13 +24,17 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub fn watch(cancelled: &Arc<AtomicBool>) -> io::Result<Signals> {
+    pub fn watch(cancelled: &Arc<AtomicBool>, inputs: &[Input]) -> io::Result<Signals> {
         let (signals, was_signalled) = (Signals::default(), Arc::new(AtomicBool::new(false)));
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, was_signalled.clone())?;
             flag::register(signal, was_signalled.clone())?;
             flag::register_usize(signal, signals.received.clone(), signal as usize)?;
             flag::register(signal, cancelled.clone())?;
+        }
+        // Opening a named pipe waits for its writer.
+        if inputs.iter().any(|input| matches!(input, Input::File(path) if !path.is_file())) {
+            signals.guard_against_blocking();
         }
         Ok(signals)
     }
@@ -46,7 +52,7 @@ impl Signals {
     }
 
     /// The system takes up a blocked call again after a signal, so only another thread can end it.
-    pub fn guard_against_blocking(&self) {
+    fn guard_against_blocking(&self) {
         let signals = self.clone();
         let _ = std::thread::Builder::new().spawn(move || {
             loop {
@@ -65,7 +71,7 @@ impl Signals {
 pub struct StandardOutput {
     handle: Handle,
     signals: Signals,
-    /// Until a write could block. Starting the guard at once would slow every small run.
+    /// The thread that guards against blocking starts only once a write could block, since it would slow a small run.
     is_unguarded: bool,
 }
 
@@ -78,14 +84,14 @@ impl StandardOutput {
 impl Write for StandardOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (mut file, is_first) = (self.handle.as_file(), self.signals.writes.fetch_add(1, Relaxed) == 0);
-        if self.is_unguarded && !(is_first && bytes.len() <= SMALL_OUTPUT && crate::stream::is_writable(file, 0)) {
+        if self.is_unguarded && !(is_first && bytes.len() <= SMALL_OUTPUT && is_writable(file, 0)) {
             self.is_unguarded = false;
             self.signals.guard_against_blocking();
         }
         loop {
             match file.write(&bytes[..bytes.len().min(256 << 10)]) {
                 // Another process may have made the descriptor non-blocking, as Node.js does.
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => crate::stream::is_writable(file, 50),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => is_writable(file, 50),
                 written => return written,
             };
         }

@@ -59,6 +59,7 @@ fn parse_command(words: &[OsString]) -> Result<Command, clap::Error> {
     Ok(command)
 }
 
+/// Adds what clap does not keep: the order of the variables, and whether an option was repeated.
 fn complete(options: &mut ProgramOptions, matches: &ArgMatches) -> Result<(), clap::Error> {
     // Elsewhere the last of an option counts. Here that would drop a program or a check without a word.
     let is_repeated = |id: &&str| matches.try_get_raw(id).ok().flatten().is_some_and(|values| values.len() > 1);
@@ -69,6 +70,7 @@ fn complete(options: &mut ProgramOptions, matches: &ArgMatches) -> Result<(), cl
     Ok(())
 }
 
+/// The option, the name and the text of each, in the order of the command line.
 fn variables(matches: &ArgMatches) -> Vec<(&'static str, String, String)> {
     let mut found = BTreeMap::new();
     for option in ["arg", "argjson", "slurpfile", "rawfile"] {
