@@ -63,7 +63,7 @@ impl Job {
         ensure!(program_options.dataset.is_empty(), "--dataset goes with run, for an Azure pipeline");
         let mut files = Vec::from_iter(program.into_iter().chain(files));
         let program = stage.from_file.is_none().then(|| files.remove(0));
-        let mut request = request(&program_options, stream.input.formats.for_reading(), &mut files)?;
+        let mut request = request_with(&program_options, reading_beside(&stream, &files), &mut files)?;
         let recipe = recipe(mode, program, &stage, &mut request)?;
         let text = recipe.program.clone();
         let mut pipeline = Pipeline::of_recipe(recipe, &with_stream_options(request.clone(), &stream));
@@ -89,7 +89,7 @@ impl Job {
             emit,
             proto: stream.input.formats.proto.clone(),
             proto_path: stream.input.formats.proto_path.clone(),
-            ..request(&program_options, stream.input.formats.for_reading(), &mut files)?
+            ..request_with(&program_options, reading_beside(&stream, &files), &mut files)?
         };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
         ensure!(!stream.all || pipeline.only_filters(), "--all goes with filter stages only");
@@ -295,7 +295,21 @@ pub fn request(
     formats: &'static FormatOptions,
     files: &mut Vec<OsString>,
 ) -> Result<Request> {
-    let mut loader = Loader { formats, invocation: options.invocation, notes: Vec::new() };
+    request_with(options, Reading { options: formats, ..Reading::default() }, files)
+}
+
+/// How to read files such as that of `--slurpfile`. YAML that goes into YAML keeps its tags and its spellings, such
+/// as `0644`, whose meaning would otherwise change.
+fn reading_beside(stream: &StreamOptions, files: &[OsString]) -> Reading {
+    let from = stream.input.named_format().unwrap_or_default();
+    let edits_yaml = || FormatsInUse::new(from, &inputs_of(files), format::JSON).has_input_in(format::YAML);
+    let keeps_spelling = stream.to == Some(format::YAML) || (stream.edit.edits_files() && edits_yaml());
+    Reading { options: stream.input.formats.for_reading(), keeps_spelling, ..Reading::default() }
+}
+
+fn request_with(options: &ProgramOptions, reading: Reading, files: &mut Vec<OsString>) -> Result<Request> {
+    let reading = Reading { is_lenient: options.invocation.is_jq(), ..reading };
+    let mut loader = Loader { reading, invocation: options.invocation, notes: Vec::new() };
     let trailing = files.split_off(files.len().saturating_sub(options.trailing_arguments.len()));
     let variables = loader.variables(options, &trailing)?;
     let datasets = options.dataset.iter().map(|(name, path)| Ok((name.clone(), loader.slurp(path)?)));

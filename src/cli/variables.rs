@@ -12,7 +12,7 @@ use crate::program::read_text;
 use crate::value::{Object, Packed, Value, lenient};
 
 pub struct Loader {
-    pub formats: &'static FormatOptions,
+    pub reading: Reading,
     pub invocation: Invocation,
     /// The warnings from the files that have been read.
     pub notes: Vec<Finding>,
@@ -67,11 +67,10 @@ impl Loader {
         let (saved, mut bytes) = (std::fs::read(path).with_context(|| format!("cannot read {path}"))?, Vec::new());
         // `--encoding` is about the inputs, and would garble a file beside them that is UTF-8.
         let is_utf8 = str::from_utf8(&saved).is_ok() && !saved.contains(&0);
-        let encoding = if is_utf8 { FormatOptions::USUAL } else { self.formats };
+        let encoding = if is_utf8 { FormatOptions::USUAL } else { self.reading.options };
         as_utf8(Box::new(Cursor::new(saved)), format, encoding)?.0.read_to_end(&mut bytes)?;
-        let reading = Reading { options: self.formats, is_lenient: self.invocation.is_jq(), ..Reading::default() };
         let (values, warnings) =
-            decode_all_with(format, &reading, bytes).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
+            decode_all_with(format, &self.reading, bytes).map_err(|(line, cause)| anyhow!("{path}:{line}: {cause}"))?;
         let place = |line: usize| Location { file: path.into(), line: line + 1 };
         self.notes.extend(warnings.iter().map(|warning| Finding::note(warning.text).at(place(warning.line))));
         Ok(values.into())

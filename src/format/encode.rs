@@ -60,7 +60,17 @@ impl Encoding {
     pub fn writer<'a>(&self, output: &'a mut Vec<u8>) -> Writer<'a> {
         let (room, name, Encoding { options, style, terminator, is_sequence, .. }) =
             (print::room(output), self.format.name(), *self);
-        Writer { output, path: Vec::new(), options, style, terminator, is_sequence, name, room }
+        Writer {
+            output,
+            path: Vec::new(),
+            options,
+            has_decimal_comma: false,
+            style,
+            terminator,
+            is_sequence,
+            name,
+            room,
+        }
     }
 
     /// All the output of a run that has only this result.

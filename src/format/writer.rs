@@ -9,6 +9,8 @@ pub struct Writer<'a> {
     pub output: &'a mut Vec<u8>,
     pub path: Vec<Value>,
     pub options: &'static FormatOptions,
+    /// Whether the numbers in cells get a decimal comma, as in a file that is edited under `--decimal-comma`.
+    pub has_decimal_comma: bool,
     pub(super) style: Style,
     pub(super) terminator: Option<u8>,
     pub(super) is_sequence: bool,

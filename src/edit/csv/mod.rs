@@ -14,7 +14,7 @@ use super::slip;
 use crate::format::csv::{Cell, Head, Layout, cells};
 use crate::format::table::record::{self, END, LIST_END, NO_NAMES, RESULT, UNGUARDED};
 use crate::format::table::{Look, write, write_cell};
-use crate::format::{self, Encoding, Format, FormatOptions};
+use crate::format::{self, Encoding, Format, FormatOptions, Writer};
 use crate::value::{Kind, Result, Spelling, Value};
 pub use file::{Table, UNCHANGED};
 pub use printed::{HEAD, KEPT, Printed};
@@ -72,10 +72,16 @@ fn join(cells: &[impl AsRef<[u8]>], layout: &Layout) -> Vec<u8> {
     row
 }
 
+fn writer<'a>(layout: &Layout, encoding: Encoding, output: &'a mut Vec<u8>) -> Writer<'a> {
+    let mut writer = encoding.writer(output);
+    writer.has_decimal_comma = layout.has_decimal_comma;
+    writer
+}
+
 /// A result that is laid out afresh, as a record.
 pub fn afresh(layout: &Layout, encoding: Encoding, result: &Value) -> Result<Vec<u8>> {
     let mut record = Vec::new();
-    write(result, Look::Separated(layout.separator), &mut encoding.writer(&mut record)).and(Ok(record))
+    write(result, Look::Separated(layout.separator), &mut writer(layout, encoding, &mut record)).and(Ok(record))
 }
 
 /// The record of `new`, in which each untouched cell is as `row` has it.
@@ -141,11 +147,10 @@ fn new_cell(new: &Value, message: &Value, old: &[u8], layout: &Layout, encoding:
     {
         new = Value::from(&*text).with_spelling(Spelling { plain: Some(String::new()), ..Spelling::default() });
     }
-    write_cell(&new, layout.separator, &mut encoding.writer(&mut cell))?;
+    write_cell(&new, layout.separator, &mut writer(layout, encoding, &mut cell))?;
     match (new.kind(), old.trim_with(|character| character == '"')) {
         (Kind::Bool, b"TRUE" | b"FALSE") => cell.make_ascii_uppercase(),
         (Kind::Bool, b"True" | b"False") => cell[..1].make_ascii_uppercase(),
-        (Kind::Number, _) if layout.has_decimal_comma => cell = cell.replace(".", ","),
         _ => {}
     }
     Ok(cell)

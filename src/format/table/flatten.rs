@@ -56,6 +56,8 @@ pub fn write_cell(value: &Value, separator: u8, writer: &mut Writer) -> Result<(
     if let Some(text) = value.as_bytes() {
         let is_guarded = writer.options.guards_formulas && is_formula(&text) && !is_untouched(value);
         write_text(&text, separator, is_guarded, writer.output);
+    } else if writer.has_decimal_comma && value.kind() == Kind::Number {
+        write_text(&json_of(value, writer)?.replace(".", ","), separator, false, writer.output);
     } else if value.is_container() || (!value.is_null() && !b",;\t|".contains(&separator)) {
         write_text(&json_of(value, writer)?, separator, false, writer.output);
     } else if !value.is_null() {
