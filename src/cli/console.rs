@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::ColorChoice;
 
-use super::hints::{Hint, reworded};
+use super::hints::reworded;
 use crate::definition::{Finding, Severity};
 use crate::format::table::is_dangerous;
 use crate::program::syntax::Span;
@@ -63,14 +63,11 @@ impl Console {
         self.print(&self.render_finding(finding));
     }
 
-    pub fn hint(&self, hint: &Hint) {
-        let footers = Vec::from_iter(hint.lines().skip(1).map(|help| (Level::HELP, help)));
-        self.print(&self.render(Diagnostic {
-            level: Level::WARNING,
-            title: hint.text.clone(),
-            snippet: None,
-            footers,
-        }));
+    /// The first line is the warning, and the others say what to do.
+    pub fn warning(&self, lines: Vec<String>) {
+        let mut lines = lines.into_iter();
+        let (title, footers) = (lines.next().unwrap_or_default(), lines.map(|help| (Level::HELP, help)).collect());
+        self.print(&self.render(Diagnostic { level: Level::WARNING, title, snippet: None, footers }));
     }
 
     pub fn render_finding(&self, finding: &Finding) -> String {

@@ -21,6 +21,7 @@ mod misplaced;
 mod output;
 mod overwrite;
 mod parsers;
+mod redaction;
 mod report;
 mod run;
 mod signals;

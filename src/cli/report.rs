@@ -9,10 +9,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::causes::{Causes, SHOWN_PER_CAUSE};
 use super::console::{Console, Diagnostic, harmless, harmless_lines};
 use super::hints::{Hint, Hints};
+use super::redaction::{is_in_program, without_data_keys};
 use crate::definition::Pipeline;
 use crate::program::Segment;
 use crate::program::syntax::Span;
-use crate::stage::Place;
 use crate::stream::{Failure, Notice, Origin, Reporter};
 
 /// Failures of causes that there is no room to count are shown at most this often.
@@ -27,8 +27,10 @@ pub struct Report {
     pipeline: Arc<Pipeline>,
     hints: Arc<Hints>,
     redacts: bool,
+    /// Whether a report may show the input and the values around a fault.
     quotes_data: bool,
     causes: Causes,
+    /// Whether any failure was only counted, so that the run must end with a summary.
     has_left_out: bool,
     last_report: Instant,
     /// The program is shown once for each place in it that fails.
@@ -74,6 +76,11 @@ impl Report {
         self.print(&self.console.render(Diagnostic { level, title, snippet: None, footers: Vec::new() }));
     }
 
+    fn help(&self, hints: &[Hint]) -> Vec<(Level<'static>, String)> {
+        let lines = hints.iter().flat_map(|hint| hint_lines(hint, &self.pipeline, self.redacts));
+        lines.map(|line| (Level::HELP, line)).collect()
+    }
+
     fn count(&mut self, failure: &Failure) -> Option<Hint> {
         self.causes.add(failure, || title(failure, &self.pipeline, self.redacts), &self.hints)
     }
@@ -81,7 +88,7 @@ impl Report {
     /// Whatever scrolled away or was never shown is said again in short, with its hint.
     fn sum_up(&self) {
         for cause in &self.causes.known {
-            let footers = cause.hints.iter().flat_map(Hint::lines).map(|line| (Level::HELP, line)).collect();
+            let footers = self.help(&cause.hints);
             let title = match cause.failures {
                 1 => format!("{} failed at {}", cause.messages, cause.title),
                 _ => format!("{} failed like {}", cause.messages, cause.title),
@@ -115,7 +122,7 @@ impl Report {
         let element = element(failure, &self.pipeline, self.redacts).map(|path| format!("in {path}"));
         let subject = failure.subject.iter().filter(|_| self.quotes_data).map(|value| format!("it met {value}"));
         let mut footers = Vec::from_iter(element.into_iter().chain(subject).map(|note| (Level::NOTE, note)));
-        footers.extend(self.hints.not_yet_given(hint).iter().flat_map(Hint::lines).map(|line| (Level::HELP, line)));
+        footers.extend(self.help(&self.hints.not_yet_given(hint)));
         let title = title(failure, &self.pipeline, self.redacts);
         self.print(&self.console.render(Diagnostic { level: Level::ERROR, title, snippet, footers }));
     }
@@ -163,17 +170,19 @@ pub fn title_at(origin: &Origin, failure: &Failure, pipeline: &Pipeline, redacts
     let stage =
         stage.filter(|_| pipeline.names_stages).map(|stage| format!("stage `{}`: ", stage.name)).unwrap_or_default();
     let others = if failure.messages > 1 { format!(" and {} more", failure.messages - 1) } else { String::new() };
-    format!("{origin}{others}: {stage}{}", if redacts { &failure.redacted } else { &failure.text })
+    let cause = if redacts { &without_data_keys(&failure.redacted, pipeline) } else { &failure.text };
+    format!("{origin}{others}: {stage}{cause}")
+}
+
+/// What a hint says, and then what to do.
+pub fn hint_lines(hint: &Hint, pipeline: &Pipeline, redacts: bool) -> Vec<String> {
+    hint.lines().map(|line| if redacts { without_data_keys(&line, pipeline) } else { line }).collect()
 }
 
 /// The keys that an iteration reaches may be data. Redacted, the path keeps only those that a program has in its text.
 pub fn element(failure: &Failure, pipeline: &Pipeline, redacts: bool) -> Option<String> {
-    let is_written = |key: &str| {
-        let is_in_place = |place: &Place| place.segments().contains(&Segment::Key(key.into()));
-        pipeline.stages.iter().any(|stage| stage.text.contains(key) || stage.at.as_ref().is_some_and(is_in_place))
-    };
     let shown = |segment: &Segment| match segment {
-        Segment::Key(key) if redacts && !is_written(key) => Segment::Each,
+        Segment::Key(key) if redacts && !is_in_program(key, pipeline) => Segment::Each,
         _ => segment.clone(),
     };
     (!failure.element.is_empty()).then(|| Segment::join(&Vec::from_iter(failure.element.iter().map(shown))))
@@ -183,7 +192,7 @@ impl Reporter for Report {
     fn wants(&mut self, notice: &Notice) -> bool {
         match notice {
             Notice::Failed(failure) => {
-                // The one after the last that is shown says that the rest are not.
+                // The first failure past the limit is wanted too, to say that the rest are only counted.
                 let is_wanted = match self.causes.failures_like(failure) {
                     Some(earlier) => earlier < SHOWN_PER_CAUSE || (earlier == SHOWN_PER_CAUSE && !self.has_left_out),
                     None => self.last_report.elapsed() >= REPORT_INTERVAL,
@@ -207,6 +216,9 @@ impl Reporter for Report {
                 let subject =
                     warning.subject.iter().filter(|_| !self.redacts).map(|subject| format!(", such as {subject}"));
                 self.say(Level::WARNING, format!("{origin}: {}{}", warning.text, String::from_iter(subject)))
+            }
+            Notice::Trouble(reason) if self.redacts => {
+                self.say(Level::ERROR, without_data_keys(reason, &self.pipeline))
             }
             Notice::Trouble(reason) => self.say(Level::ERROR, reason.into()),
             Notice::Printed { redacted, .. } if self.redacts => self.print(redacted),

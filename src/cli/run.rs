@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::hints::Hints;
 use super::job::Job;
-use super::report::Report;
+use super::report::{Report, hint_lines};
 use super::signals::{Signals, StandardOutput};
 use super::status::Status;
 use super::summary;
@@ -68,7 +68,7 @@ pub fn run(
         );
     }
     if gives_advice {
-        hints.at_end(&totals).iter().for_each(|hint| console.hint(hint));
+        hints.at_end(&totals).iter().for_each(|hint| console.warning(hint_lines(hint, &pipeline, display.redact)));
     }
     let is_interrupted = signals.received().is_some();
     if transforms_files && totals.read == 0 && !totals.had_trouble && !is_interrupted {

@@ -10,6 +10,7 @@ mod schema;
 mod shape;
 
 pub use common::Common;
+pub use keys::KeyClass;
 pub use rows::Row;
 pub use shape::Shape;
 
