@@ -693,8 +693,8 @@ Register-ArgumentCompleter -Native -CommandName 'jstage' -ScriptBlock {
             [CompletionResult]::new('--decimal-comma', '--decimal-comma', [CompletionResultType]::ParameterName, 'Read 1,5 in CSV as a number')
             [CompletionResult]::new('--no-formula-guard', '--no-formula-guard', [CompletionResultType]::ParameterName, 'Write text that a spreadsheet would run as it is, without a leading ''')
             [CompletionResult]::new('--delimited', '--delimited', [CompletionResultType]::ParameterName, 'Each message of Protobuf follows its length, as a varint')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'jstage;completions' {

@@ -795,7 +795,7 @@ complete -c jstage -n "__fish_jstage_using_subcommand explore" -l no-infer -d 'R
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l decimal-comma -d 'Read 1,5 in CSV as a number'
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l no-formula-guard -d 'Write text that a spreadsheet would run as it is, without a leading \''
 complete -c jstage -n "__fish_jstage_using_subcommand explore" -l delimited -d 'Each message of Protobuf follows its length, as a varint'
-complete -c jstage -n "__fish_jstage_using_subcommand explore" -s h -l help -d 'Print help'
+complete -c jstage -n "__fish_jstage_using_subcommand explore" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c jstage -n "__fish_jstage_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c jstage -n "__fish_jstage_using_subcommand man" -s h -l help -d 'Print help'
 complete -c jstage -n "__fish_jstage_using_subcommand help; and not __fish_seen_subcommand_from filter transform split project run check test describe explore completions man help" -f -a "filter" -d 'Keep the messages for which PROGRAM gives true, unchanged'

@@ -11,7 +11,7 @@ use crate::edit::csv::is_csv;
 use crate::edit::{Anchors, Options, Target, can_edit, keeps_printed_text};
 use crate::format::{self, Encoding, OnMalformed};
 use crate::stage::Mode;
-use crate::stream::{Destination, Editing, Input, InputFormat, takes_several};
+use crate::stream::{Destination, Editing, Input, InputFormat, is_archive, takes_several};
 
 /// How results keep the text of their messages, if they do. A file that is named twice is taken out of `inputs`.
 pub fn editing(
@@ -64,8 +64,7 @@ pub fn editing(
             bail!("{option} needs a file, and cannot edit standard input")
         };
         let format = if let InputFormat::Format(format) = from { format } else { input.format() };
-        let is_archive = [".gz", ".zst"].iter().any(|extension| name.to_lowercase().ends_with(extension));
-        ensure!(!is_archive, "{option} cannot edit {name}, which is compressed: decompress it first");
+        ensure!(!is_archive(&name), "{option} cannot edit {name}, which is compressed: decompress it first");
         ensure!(can_edit(format), "{option} cannot edit {name}: write {} to a new file with --to", format.name());
         ensure!(!edit.diff || !format.is_binary(), "--diff is for text formats, and {name} is {}", format.name());
         if let Some(to) = stream.to.filter(|to| *to != format) {

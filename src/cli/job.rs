@@ -93,14 +93,8 @@ impl Job {
         };
         let pipeline = Pipeline::of_file(&definition, &with_stream_options(request.clone(), &stream));
         ensure!(!stream.all || pipeline.only_filters(), "--all goes with filter stages only");
-        if pipeline.findings.worst().is_none() {
-            let splits = pipeline.stages.iter().any(|stage| stage.mode == Mode::Split);
-            ensure!(!stream.partial || splits || pipeline.target.is_some(), "--partial goes with a split stage");
-            ensure!(
-                request.datasets.is_empty() || pipeline.target == Some(Target::Azure),
-                "--dataset goes with an Azure pipeline"
-            );
-        }
+        let may_be_azure = pipeline.target == Some(Target::Azure) || pipeline.findings.worst().is_some();
+        ensure!(request.datasets.is_empty() || may_be_azure, "--dataset goes with an Azure pipeline");
         ensure!(
             !pipeline.reads_no_input || files.is_empty(),
             "the task has no placeholders, so it reads no input: leave out the files"

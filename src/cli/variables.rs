@@ -1,6 +1,7 @@
 //! The values that a command line gives to a program: `--arg` and its kin, and the files that they name.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, anyhow};
@@ -9,6 +10,7 @@ use super::arguments::{Invocation, ProgramOptions};
 use crate::definition::{Finding, Location};
 use crate::format::{self, FormatOptions, Reading, as_utf8, decode_all_with};
 use crate::program::read_text;
+use crate::stream::decompressed;
 use crate::value::{Object, Packed, Value, lenient};
 
 pub struct Loader {
@@ -64,7 +66,10 @@ impl Loader {
     /// An array of the messages in a file, whose extension says its format.
     pub fn slurp(&mut self, path: &str) -> Result<Value> {
         let format = if self.invocation == Invocation::Link { format::JSON } else { format::of_file(path.as_ref()) };
-        let (saved, mut bytes) = (std::fs::read(path).with_context(|| format!("cannot read {path}"))?, Vec::new());
+        let (mut saved, mut bytes) = (Vec::new(), Vec::new());
+        File::open(path)
+            .and_then(|file| decompressed(path, Box::new(file))?.read_to_end(&mut saved))
+            .with_context(|| format!("cannot read {path}"))?;
         // `--encoding` is about the inputs, and would garble a file beside them that is UTF-8.
         let is_utf8 = str::from_utf8(&saved).is_ok() && !saved.contains(&0);
         let encoding = if is_utf8 { FormatOptions::USUAL } else { self.reading.options };

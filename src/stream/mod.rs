@@ -38,7 +38,7 @@ pub use editing::takes_several;
 pub use notice::{Failure, Notice, Origin, Reporter, Signature, Source, Strategy, Totals};
 pub use settings::{Destination, Editing, InputFormat, Settings};
 pub use shared::Stages;
-pub use source::Input;
+pub use source::{Input, decompressed, is_archive};
 pub use survey::{Survey, survey};
 pub use system::{is_writable, use_huge_pages};
 

@@ -178,7 +178,7 @@ impl<'a> Parsed<'a> {
             redacted: text.clone(),
             text,
             hint: *hint,
-            is_stray_line: !is_open && self.is_stray_line(item),
+            is_stray_line: self.is_stray_line(item, *is_open),
             messages: 1,
             ..Failure::default()
         };
@@ -190,10 +190,21 @@ impl<'a> Parsed<'a> {
     }
 
     /// A line that starts like a record, or like the rest of one, is a damaged record instead.
-    fn is_stray_line(&self, item: &Item) -> bool {
+    fn is_stray_line(&self, item: &Item, takes_the_rest: bool) -> bool {
+        let is_in_log = || match self.settings.reading.is_lenient {
+            // jq's reader stops at the fault, so the lines after it have not been parsed.
+            true => self
+                .decoded
+                .source(&self.job.chunk)
+                .lines()
+                .take(64)
+                .any(|line| line.starts_with(b"{\"") && line.ends_with(b"}")),
+            false => !takes_the_rest && starts_with_record(self.decoded, &self.job.chunk).unwrap_or(self.before.is_log),
+        };
         self.job.source.format == crate::format::JSON
             && self.text(item).trim_ascii_start().first().is_some_and(|first| !b"{}],:\"".contains(first))
-            && starts_with_record(self.decoded, &self.job.chunk).unwrap_or(self.before.is_log)
+            && self.settings.reading.unrolling.is_none()
+            && is_in_log()
     }
 
     fn point_at(&self, position: usize, item: &Item, failure: &mut Failure) {

@@ -6,14 +6,17 @@ use std::path::Path;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ColorChoice, Command, CommandFactory, FromArgMatches, Parser, ValueHint};
 
-use crate::cli::arguments::{ProgramOptions, one_of, size};
+use crate::cli::arguments::ProgramOptions;
+use crate::cli::help;
 use crate::cli::input_options::InputOptions;
+use crate::cli::parsers::{one_of, size};
 use crate::stage::Mode;
 
 /// The options that the finished command does not take over as they were given.
 const OWN_OPTIONS: [&str; 7] = ["mode", "target", "slurp", "sample", "color", "args", "jsonargs"];
 
 #[derive(Parser)]
+#[command(mut_args(help::in_commands))]
 pub struct ExploreArguments {
     // This comes first, since each later field takes its values out of the matches.
     #[command(flatten)]

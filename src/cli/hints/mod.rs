@@ -88,6 +88,9 @@ impl Hints {
         {
             return paths::for_place(at, message);
         }
+        if let Some(hint) = paths::for_xml_tree(stage, &messages) {
+            return Some(hint);
+        }
         let trial = Trial { stage, options: &self.options };
         let mut inputs = messages
             .iter()
@@ -113,6 +116,9 @@ impl Hints {
 
     fn silent_mistakes(&self, stage: &Stage, counts: &Counts) -> Vec<Hint> {
         let samples = stage.watch.samples();
+        if let Some(hint) = paths::for_xml_tree(stage, &samples) {
+            return vec![hint];
+        }
         if stage.mode == Mode::Project {
             // Kpow has no `[]`.
             return paths::for_projection(stage, &samples, self.pipeline.target != Some(Target::Kpow));

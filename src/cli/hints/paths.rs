@@ -128,3 +128,13 @@ pub fn for_place(place: &Place, message: &Value) -> Option<Hint> {
     let correction = correct(place.segments(), std::slice::from_ref(message), false)?;
     Some(Hint::new("place", format!("did you mean {}?", correction.applied_to(place.segments()))))
 }
+
+/// `.project.version` on XML in its usual shape, where the names of elements are values and not keys.
+pub fn for_xml_tree(stage: &Stage, samples: &[Value]) -> Option<Hint> {
+    let root = samples.first().filter(|sample| sample.get("c").is_some() || sample.get("a").is_some())?.get("t")?;
+    let root = Segment::Key(root.as_str()?.into());
+    let advice =
+        "XML is read as {t: name, a: attributes, c: children}; to reach elements by their names, add --xml names";
+    let starts_at_root = |path: &Path| path.segments.first() == Some(&root);
+    stage.watch.unseen().into_iter().any(starts_at_root).then(|| Hint::new(advice, advice))
+}

@@ -50,6 +50,7 @@ pub fn explain(trial: &Trial, program: &Expression, input: &Value, error: &Error
             let advice = "to look for one element, write `any(. == VALUE)`";
             Some(Hint::new(advice, advice))
         }
+        [Kind::Object, Kind::Number] if let Some(hint) = failed.with_key_as_text() => Some(hint),
         _ if error.subject()?.is_null() || values.iter().any(Value::is_null) => failed.with_default(),
         _ => failed.converted().or_else(|| failed.iterated(error)).or_else(|| failed.selected(error)),
     }
@@ -136,6 +137,14 @@ impl Failed<'_> {
             .iter()
             .find_map(as_number)
             .or_else(|| operands.iter().filter(|_| !self.is_ambiguous_sum()).find_map(as_text))
+    }
+
+    /// `INDEX($users[]; .id)[.user]`, where the ids are numbers.
+    fn with_key_as_text(&self) -> Option<Hint> {
+        let Form::Access { step: Step::Index(key), .. } = &self.part.form else { return None };
+        let (whole, end) = (self.written(&self.part.span), key.span.end.checked_sub(self.part.span.start)?);
+        let advice = "the keys of an object are text, which `tostring` makes of a number";
+        key.literal().is_none().then(|| self.offer(advice, &replaced(whole, &(end..end), " | tostring")))?
     }
 
     /// `.items.name`, where no message has an object at `.items`.

@@ -1,5 +1,7 @@
 //! How results differ from those expected, by path. The order of keys does not count.
 
+use crate::cli::redaction::without_data_keys;
+use crate::definition::Pipeline;
 use crate::value::{Value, descend, path, print};
 
 const MOST_LINES: usize = 20;
@@ -62,10 +64,11 @@ impl Differences<'_> {
                     Some(value) if self.redacts => format!("<{}>", value.kind().name()),
                     Some(value) => print::abbreviated(value, 80),
                 };
+                let path = path::display(&self.path);
                 self.lines.push(format!(
                     "result {} at {}: expected {}, got {}",
                     self.number,
-                    path::display(&self.path),
+                    if self.redacts { without_data_keys(&path, &Pipeline::default()) } else { path },
                     show(&expected),
                     show(&found)
                 ));

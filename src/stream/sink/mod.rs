@@ -153,8 +153,8 @@ impl Sink {
         if let Some(last) = positions.clone().rfind(is_whole) {
             self.totals.last_is_truthy = Some(records.mark_of(last) == Mark::Truthy);
         }
-        if self.rewrite.is_some() {
-            self.output.written += records.results_in(positions.clone());
+        if let Some(rewrite) = &mut self.rewrite {
+            rewrite.results += records.results_in(positions.clone());
             return self.edit(|rewrite| rewrite.add(records.bytes_of(positions)));
         }
         let written = self.output.results(records, positions);

@@ -41,8 +41,10 @@ pub struct Rewrite {
     /// A long splice comes in pieces.
     pending: Vec<u8>,
     table: Option<Table>,
-    /// Files that are being synced, each with its name.
-    storing: VecDeque<(String, JoinHandle<io::Result<()>>)>,
+    /// The results for the current file, which count as written only if it is stored.
+    pub results: u64,
+    /// Files that are being synced, each with its name and the number of its results.
+    storing: VecDeque<(String, u64, JoinHandle<io::Result<()>>)>,
 }
 
 struct Copy {
@@ -82,7 +84,8 @@ impl Sink {
 
     /// All the messages of the current file have come. At most `most` files are left to be stored meanwhile.
     fn store(&mut self, most: usize) {
-        match self.rewrite.as_mut().filter(|_| !self.settings.is_cancelled()).map(Rewrite::finish) {
+        let is_finished = !self.settings.is_cancelled();
+        match self.rewrite.as_mut().filter(|_| is_finished).map(Rewrite::finish) {
             Some(Ok(Some(diff))) => {
                 self.totals.has_diff = true;
                 self.output.text(diff.as_bytes());
@@ -90,10 +93,15 @@ impl Sink {
             Some(Err(trouble)) => self.event(Event::Trouble(trouble)),
             Some(Ok(None)) | None => {}
         }
+        if let Some(rewrite) = &mut self.rewrite {
+            let results = std::mem::take(&mut rewrite.results);
+            self.output.written += if is_finished && rewrite.current.is_some() { results } else { 0 };
+        }
         while let Some(rewrite) = self.rewrite.as_mut().filter(|rewrite| rewrite.storing.len() > most)
-            && let Some((name, storing)) = rewrite.storing.pop_front()
+            && let Some((name, results, storing)) = rewrite.storing.pop_front()
         {
             if let Ok(Err(error)) = storing.join() {
+                self.output.written -= results;
                 self.totals.had_trouble = true;
                 self.notify(Notice::Trouble(&trouble(&name, &error)));
             }
@@ -126,6 +134,7 @@ impl Rewrite {
             copy,
             pending,
             table,
+            results: 0,
             storing,
         })
     }
@@ -136,7 +145,7 @@ impl Rewrite {
         self.pending.clear();
     }
 
-    /// Takes the bytes of records that `editing.rs` wrote.
+    /// Takes the bytes of records that `stream/editing` wrote.
     pub fn add(&mut self, records: &[u8]) -> Result<(), Trouble> {
         let mut pending = std::mem::take(&mut self.pending);
         pending.extend_from_slice(records);
@@ -194,7 +203,7 @@ impl Rewrite {
                 let (file, targets, name) = (file.finish()?, self.targets.clone(), source.name.clone());
                 let storing =
                     thread::Builder::new().stack_size(256 << 10).spawn(move || file.store(&targets[&name]))?;
-                self.storing.push_back((source.name.clone(), storing));
+                self.storing.push_back((source.name.clone(), self.results, storing));
                 Ok(None)
             }
             Content::Memory(new) => self.diff(&source, &new),

@@ -60,7 +60,7 @@ impl Input {
         cancelled: &Arc<AtomicBool>,
         progress: &Arc<AtomicU64>,
     ) -> io::Result<Stream> {
-        let (name, options, rewriter) = (self.name().to_lowercase(), reading.options, format.rewriter(reading));
+        let (name, options, rewriter) = (self.name(), reading.options, format.rewriter(reading));
         let rewritten = |bytes: Bytes| if let Some(rewrite) = rewriter { rewrite(bytes, reading) } else { bytes };
         let stream =
             |bytes: Bytes| Stream { bytes, live: None, plain: None, size: None, characters: Characters::default() };
@@ -76,15 +76,7 @@ impl Input {
         let size = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         let live = size.is_none().then(|| handle.clone()).inspect(|handle| system::widen(handle.as_file()));
         let raw = Raw { handle: handle.clone(), size, cancelled: cancelled.clone(), progress: progress.clone() };
-        let (bytes, size): (Bytes, _) = if name.ends_with(".gz") {
-            (Box::new(flate2::bufread::MultiGzDecoder::new(BufReader::with_capacity(64 << 10, raw))), None)
-        } else if name.ends_with(".zst") {
-            let mut decoder = zstd::Decoder::new(raw)?;
-            decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
-            (Box::new(decoder), None)
-        } else {
-            (Box::new(raw), size)
-        };
+        let (bytes, size) = (decompressed(&name, Box::new(raw))?, size.filter(|_| !is_archive(&name)));
         if let Some(size) = size.filter(|&size| size > format.chunk_size() as u64 && rewriter.is_none()) {
             let (start, mut first) = (file.stream_position()?, [0]);
             system::read_at(file, &mut first, start)?;
@@ -110,6 +102,22 @@ impl Input {
             ..stream(rewritten(bytes))
         })
     }
+}
+
+pub fn is_archive(name: &str) -> bool {
+    [".gz", ".zst"].iter().any(|extension| name.to_lowercase().ends_with(extension))
+}
+
+/// The content of the file `name`, which is `bytes` unless it is an archive.
+pub fn decompressed(name: &str, bytes: Bytes) -> io::Result<Bytes> {
+    if !is_archive(name) {
+        return Ok(bytes);
+    } else if name.to_lowercase().ends_with(".gz") {
+        return Ok(Box::new(flate2::bufread::MultiGzDecoder::new(BufReader::with_capacity(64 << 10, bytes))));
+    }
+    let mut decoder = zstd::Decoder::new(bytes)?;
+    decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+    Ok(Box::new(decoder))
 }
 
 impl Stream {

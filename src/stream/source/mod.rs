@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use cutter::Cutter;
-pub use input::Input;
+pub use input::{Input, decompressed, is_archive};
 pub use job::{Job, Standing};
 pub use reread::reread;
 
