@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::characters::{find_forbidden, is_forbidden, is_name};
 use super::entities::{Budget, Entities, MAX_NESTING};
-use crate::format::item::{Malformed, Step, utf8};
+use crate::format::item::{BYTE_ORDER_MARK, Malformed, Step, utf8};
 use crate::value::MAX_DEPTH;
 
 /// Each element is an object and an array.
@@ -38,6 +38,11 @@ pub trait Shape {
 }
 
 pub fn read(bytes: &[u8], shape: &mut impl Shape, budget: &mut Budget) -> Step {
+    // Files that were saved with a mark and then joined have one between documents. The parser would pass over one
+    // at its start without counting it.
+    if let Some(rest) = bytes.trim_ascii_start().strip_prefix(BYTE_ORDER_MARK) {
+        return Step::new(Some(bytes.len() - rest.len()), Ok(()));
+    }
     let (entities, text) = Default::default();
     let mut decoder =
         XmlDecoder { shape, budget, entities, text, depth: 0, position: 0, allows_control_references: false };
