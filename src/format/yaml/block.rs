@@ -18,7 +18,7 @@ const STOPS: [u8; 256] = {
     let (mut stops, mut byte) = ([0; 256], 0);
     while byte < 256 {
         stops[byte] = match byte as u8 {
-            b':' | b'#' | b'\n' | b'\r' | b'\t' | 0xEF => 3,
+            b':' | b'#' | b'\n' | b'\r' | b'\t' => 3,
             b',' | b'[' | b']' | b'{' | b'}' => 2,
             _ => 0,
         };
@@ -29,6 +29,10 @@ const STOPS: [u8; 256] = {
 
 /// `None` if it gave up. The caller must then take back what has been written.
 pub fn read(text: &str, decoder: &mut YamlDecoder) -> Option<()> {
+    // Only the general parser knows where a byte order mark may stand.
+    if !text.is_ascii() && text.contains('\u{FEFF}') {
+        return None;
+    }
     let mut parser = BlockParser { text, position: 0, indent: None, depth: 0, decoder };
     parser.start_line();
     if parser.indent == Some(0) && text[parser.position..].starts_with("---") {
@@ -243,11 +247,9 @@ impl<'a> BlockParser<'a, '_, '_> {
             match self.at(end) {
                 b'\t' => return None,
                 // A byte order mark.
-                0xEF if self.at(end + 1) == 0xBB => return None,
                 b':' if is_in_flow && STOPS[usize::from(self.at(end + 1))] == 2 => return None,
                 b':' if !self.is_blank_at(end + 1) => end += 1,
                 b'#' if self.at(end - 1) != b' ' => end += 1,
-                0xEF => end += 1,
                 _ => break,
             }
         }

@@ -61,11 +61,11 @@ pub struct YamlFramer {
 fn cut_at_line(text: &[u8], start: usize) -> Option<usize> {
     let rest = &text[start..];
     if is_marker(rest, b"...") {
-        return rest.find_byte(b'\n').map(|newline| start + newline + 1);
+        return lines(rest).next().filter(|line| line.ends_with(b"\n")).map(|line| start + line.len());
     }
     // Directives and comments before the first marker belong to the document that it starts.
-    let follows_content =
-        || text[..start].lines().rfind(|line| !is_blank(line)).is_some_and(|line| !line.starts_with(b"%"));
+    let mut before = text[..start].rsplit(|byte| b"\r\n".contains(byte));
+    let mut follows_content = || before.find(|line| !is_blank(line)).is_some_and(|line| !line.starts_with(b"%"));
     (rest.len() > 3 && is_marker(rest, b"---") && follows_content()).then_some(start)
 }
 
