@@ -7,9 +7,11 @@ use jstage::stage::Validator;
 use predicates::str::contains;
 
 /// Two copies of the level below on each of 60 levels: small in memory, and endless to go through.
+#[cfg(unix)]
 const SHARED: &str = "reduce range(60) as $level (0; [., .])";
 
 /// Runs `hard` on the first of two messages. `shell` comes before the command.
+#[cfg(unix)]
 fn assert_fails_alone(shell: &str, options: &[&str], hard: &str, complaint: &str) {
     let program = format!("if . == 0 then {hard} else {{}} end");
     assert_cmd::Command::new("sh")

@@ -131,8 +131,7 @@ struct Bytes {
 
 impl Bytes {
     fn of(value: &Value) -> Result<Bytes> {
-        let elements =
-            || value.clone().into_elements().ok()?.iter().map(|byte| integer(byte)?.try_into().ok()).collect();
+        let elements = || value.elements()?.map(|byte| u8::try_from(integer(&byte)?).ok()).collect();
         let found = (bytes::of(value).zip(Some("binary")))
             .or_else(|| BASE64_STANDARD.decode(value.as_bytes()?).ok().zip(Some("base64")))
             .or_else(|| Option::zip(elements(), Some("array")));
