@@ -15,14 +15,20 @@ fi
 race() {
   python3 benches/race.py "$folder" --bin target/release/jstage "${@:2}" | tee "$folder/$1.txt"
 }
-race stages --only '^(filter|transform|split|project)' --peers qj,jaq,jq
+streams='^(filter|transform|split|project)'
+race streams --only "$streams" --peers qj --runs 9
+race slower-peers --only "$streams" --peers jq,jaq --runs 1 --no-check
+race compact --only "$streams" --peers qj --as-jq compact
+race indented --only "$streams" --peers qj --as-jq indented
 race programs --workloads benches/programs.tsv --peers qj
-race totals --workloads benches/totals.tsv --peers qj,duckdb
-race corpus-totals --workloads benches/corpus-totals.tsv --peers qj,duckdb
-race shape-totals --workloads benches/shape-totals.tsv --peers qj,duckdb
+for totals in totals more-totals untuned-totals; do
+  race "$totals" --workloads "benches/$totals.tsv" --peers qj,duckdb
+done
 race tables --workloads benches/tables.tsv --peers duckdb,mlr
 race formats --only 'yaml|cbor|toml' --peers jaq,succinctly
 race startup --only startup --peers qj,jaq,jq
+python3 benches/edits.py target/release/jstage "$folder" | tee "$folder/edits.txt"
+python3 benches/scale.py target/release/jstage "$folder" | tee "$folder/scale.txt"
 benches/describe.sh target/release/jstage "$folder"/{telemetry,orders,events}.ndjson
 python3 benches/cliffs.py target/release/jstage
-python3 benches/chart.py "$folder/stages.txt" "$folder/totals.txt" > docs/performance.svg
+python3 benches/chart.py "$folder/streams.txt" "$folder/totals.txt" > docs/performance.svg
