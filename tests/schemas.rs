@@ -1,9 +1,11 @@
 //! Checking our own value, by the quick way or the full one, gives the verdict of the library on serde_json's.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use fastrand::Rng;
 use jstage::stage::{JsonSchema, Validator};
+use jstage::value::{Demand, Document, Skimmer};
 use serde_json::{Map, Value, json};
 
 const KEYS: [&str; 4] = ["a", "b", "é\n", "const"];
@@ -68,6 +70,14 @@ fn schema(random: &mut Rng, depth: usize, may_refer: bool) -> Value {
     Map::from_iter(some(random, keyword)).into()
 }
 
+/// With nodes for no more than is demanded.
+fn skimmed(instance: &Value, demand: &Demand) -> jstage::value::Value {
+    let (text, mut document) = (instance.to_string(), Document::default());
+    document.load(text.clone().into(), text.len());
+    Skimmer::default().skim(&mut document, demand, drop).unwrap();
+    Rc::new(document).value(0)
+}
+
 #[test]
 fn verdicts_agree_with_the_library_on_its_own_values() {
     let folder = tempfile::tempdir().unwrap();
@@ -86,7 +96,9 @@ fn verdicts_agree_with_the_library_on_its_own_values() {
         for _ in 0..40 {
             let instance = instance(random, 2);
             let mut value = jstage::value::Value::parse(instance.to_string().as_bytes()).unwrap();
-            if random.bool() {
+            if value.is_container() && random.bool() {
+                value = skimmed(&instance, &ours.demand());
+            } else if random.bool() {
                 // Opened, as a program leaves it.
                 value.object_mut();
                 value.array_mut();
@@ -97,4 +109,19 @@ fn verdicts_agree_with_the_library_on_its_own_values() {
         }
     }
     assert!(verdicts.iter().all(|&count| count > 5000), "{verdicts:?}");
+}
+
+#[test]
+fn the_validator_sees_all_of_a_skimmed_part_of_a_built_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("schema.json");
+    std::fs::write(&file, "{}").unwrap();
+    // A number on its bound leaves the quick check unsure.
+    let ours = JsonSchema::open(&file, None, |_| {
+        Ok(json!({"properties": {"n": {"maximum": 1.5}, "list": {"items": {"required": ["a"]}}}}))
+    });
+    let list = || skimmed(&json!([{"a": 1}]), &Demand::default());
+    let mut result = jstage::value::Value::record([("n", 1.5.into()), ("list", list())]);
+    assert!(ours.unwrap().admit(&mut result, 0).is_ok());
+    assert!(result.get("list").unwrap().completed().is_none() && list().completed().is_some());
 }

@@ -33,7 +33,6 @@ mod words;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use commands::Command;
@@ -42,7 +41,8 @@ use status::Status;
 
 use crate::definition::Finding;
 
-pub fn main(arguments: Vec<OsString>) -> ExitCode {
+/// Returns the exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
     let outcome = match words::parse(&arguments) {
         Ok(command) => execute(command),
         Err(answer) if answer.use_stderr() => answer.print().map(|()| Status::Usage).or(Ok(Status::Usage)),

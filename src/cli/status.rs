@@ -1,7 +1,5 @@
 //! The exit statuses.
 
-use std::process::ExitCode;
-
 use crate::definition::Severity;
 
 /// Where several apply, the later wins.
@@ -17,9 +15,9 @@ pub enum Status {
     Halted(i32),
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> ExitCode {
-        ExitCode::from(match status {
+impl From<Status> for u8 {
+    fn from(status: Status) -> u8 {
+        match status {
             Status::Success => 0,
             Status::GateFailed => 1,
             Status::Usage => 2,
@@ -27,7 +25,7 @@ impl From<Status> for ExitCode {
             Status::NoResult => 4,
             Status::MessageFailed => 5,
             Status::Halted(status) => status as u8,
-        })
+        }
     }
 }
 

@@ -8,12 +8,13 @@ use super::item::{Content, Item, Malformed, Warning, WarningFilter, count_lines}
 use super::recovery::Recovery;
 use super::{JSON, jsonc};
 use crate::value::fault::line_and_column;
-use crate::value::{Document, Value};
+use crate::value::{Document, Skimmer, Value};
 
 /// A decoded chunk. It is reused for the next, along with its memory.
 #[derive(Default)]
 pub struct Decoded {
     pub document: Rc<Document>,
+    skimmer: Skimmer,
     pub items: Vec<Item>,
     pub warnings: Vec<Warning>,
     /// The lines, or for a binary format the items, in the chunk.
@@ -59,7 +60,7 @@ pub fn decode(
     decoded: &mut Decoded,
 ) {
     let mut document = Rc::get_mut(&mut decoded.document).map(std::mem::take).unwrap_or_default();
-    let Decoded { items, warnings, .. } = decoded;
+    let Decoded { skimmer, items, warnings, .. } = decoded;
     items.clear();
     warnings.clear();
     let passed_over = match &chunk.kind {
@@ -79,7 +80,16 @@ pub fn decode(
             items.push(Item { range: range.clone(), line: 0, content });
             if format.is_binary() { usize::from(is_new) } else { count_lines(&chunk.buffer[range]) }
         }
-        None => format.decode(Decoding { format, reading, chunk, recovery, document: &mut document, items, warnings }),
+        None => format.decode(Decoding {
+            format,
+            reading,
+            chunk,
+            recovery,
+            document: &mut document,
+            skimmer,
+            items,
+            warnings,
+        }),
     };
     if format == JSON {
         jsonc::recommend(&mut decoded.items);

@@ -10,7 +10,7 @@ use super::item::{Item, Warning};
 use super::options::FormatOptions;
 use super::recovery::Recovery;
 use super::writer::Writer;
-use crate::value::{Builder, Demand, Document, Result, Value};
+use crate::value::{Builder, Demand, Document, Result, Skimmer, Value};
 
 pub trait Format: Sync {
     /// What `--from`, `--to` and the rejects call it.
@@ -141,6 +141,8 @@ pub struct Decoding<'a> {
     /// What the chunks before this one left unfinished, to be brought up to date.
     pub recovery: &'a mut Recovery,
     pub document: &'a mut Document,
+    /// What this thread has learnt from the chunks before.
+    pub skimmer: &'a mut Skimmer,
     pub items: &'a mut Vec<Item>,
     pub warnings: &'a mut Vec<Warning>,
 }

@@ -1,6 +1,6 @@
 //! JSON with comments and trailing commas, as editors and compilers take for their settings.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
 
@@ -24,12 +24,11 @@ impl Format for Jsonc {
     }
 
     fn claims(&self, name: &str, path: &Path) -> bool {
-        let is_in_vscode = |path: PathBuf| {
-            path.parent().and_then(Path::file_name).is_some_and(|folder| folder.eq_ignore_ascii_case(".vscode"))
-        };
+        let is_vscode = |folder: &Path| folder.file_name().map(|name| name.eq_ignore_ascii_case(".vscode"));
         name.starts_with("tsconfig")
             || matches!(name, "jsconfig.json" | "devcontainer.json" | ".devcontainer.json")
-            || std::path::absolute(path).is_ok_and(is_in_vscode)
+            || path.parent().and_then(is_vscode).or_else(|| is_vscode(std::path::absolute(path).ok()?.parent()?))
+                == Some(true)
     }
 
     /// The values are spans of the text with its comments blanked, so they stand where they do in the input.

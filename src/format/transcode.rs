@@ -6,7 +6,7 @@ use crate::value::{Builder, Document};
 
 /// `read` writes the message that its text starts with. Returns the number of lines, or of items.
 pub(super) fn transcode(
-    Decoding { format, reading, chunk, recovery, document, items, warnings }: Decoding,
+    Decoding { format, reading, chunk, recovery, document, items, warnings, .. }: Decoding,
     mut read: impl FnMut(&[u8], &mut Builder, &mut Vec<Warning>) -> Step,
 ) -> usize {
     let (text, mut builder) = (&chunk.buffer[..chunk.length], Builder::new(document.unload()));

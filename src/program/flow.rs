@@ -30,8 +30,17 @@ impl From<Error> for Stop {
 
 pub type Flow<T = ()> = Result<T, Stop>;
 
-/// Takes each value as it is made.
-pub type Emit<'a> = &'a mut dyn FnMut(Value) -> Flow;
+/// Gets each value as it is made, and may take it. Values are lent all the way, which spares a move at every step.
+pub type Emit<'a> = &'a mut dyn FnMut(&mut Value) -> Flow;
+
+/// Lends a value where it has been made. `?` would move it first: see [`Value::moved`].
+#[inline(always)]
+pub fn lend<T>(mut made: Flow<Value>, then: impl FnOnce(&mut Value) -> Flow<T>) -> Flow<T> {
+    match made {
+        Ok(ref mut value) => then(value),
+        Err(stop) => Err(stop),
+    }
+}
 
 /// The input is lent mutably so that its last user can take it, and then change it without a copy.
 pub type One = Box<dyn Fn(&mut Value) -> Flow<Value>>;
@@ -41,7 +50,7 @@ pub type Many = Box<dyn Fn(&mut Value, Emit) -> Flow>;
 pub type Write = Box<dyn Fn(&mut Value, &mut Vec<u8>) -> Flow>;
 
 /// Makes the next state of a `reduce` out of the last one and an item.
-pub type Update = Box<dyn Fn(&mut Value, Value) -> Flow>;
+pub type Update = Box<dyn Fn(&mut Value, &mut Value) -> Flow>;
 
 pub type Values = Box<dyn Iterator<Item = Result<Value, Error>>>;
 
@@ -53,13 +62,13 @@ pub enum Code {
 
 impl Code {
     pub fn identity() -> Code {
-        Code::One(Box::new(|input| Ok(std::mem::take(input))))
+        Code::One(Box::new(|input| Ok(input.take())))
     }
 
     #[inline]
     pub fn run(&self, input: &mut Value, emit: Emit) -> Flow {
         match self {
-            Code::One(one) => emit(one(input)?),
+            Code::One(one) => lend(one(input), emit),
             Code::Many(many) => many(input, emit),
         }
     }
@@ -78,23 +87,16 @@ impl Code {
     pub fn first(&self, input: &mut Value) -> Flow<Option<Value>> {
         match self {
             Code::One(one) => one(input).map(Some),
-            Code::Many(many) => find(many, input, |_| true),
+            Code::Many(many) => {
+                let mut found = None;
+                let outcome = many(input, &mut |value| {
+                    found = Some(value.take());
+                    Err(Stop::Break)
+                });
+                if found.is_some() { Ok(found) } else { outcome.map(|()| None) }
+            }
         }
     }
-}
-
-/// Runs `code` until it yields a value that is `wanted`.
-#[inline]
-pub fn find(code: &Many, input: &mut Value, wanted: impl Fn(&Value) -> bool) -> Flow<Option<Value>> {
-    let mut found = None;
-    let outcome = code(input, &mut |value| {
-        if !wanted(&value) {
-            return Ok(());
-        }
-        found = Some(value);
-        Err(Stop::Break)
-    });
-    if found.is_some() { Ok(found) } else { outcome.map(|()| None) }
 }
 
 /// Runs `code`, keeping its own stop (the inner result) apart from one that came from `emit` (the outer). `try`

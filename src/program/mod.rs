@@ -24,11 +24,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use analysis::{
-    Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Reach, Runs, Segment, Subprogram, Total, Wish, reads_of,
+    Combiner, Effects, Elements, Fold, Keep, Path, Pulled, Reach, Reduction, Runs, Segment, Subprogram, Total, Wish,
+    reads_of,
 };
 pub use builtins::{Builtin, reads, takes};
 pub use dialect::Dialect;
-pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write};
+pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write, lend};
 pub use memory::available_memory;
 pub use modules::read_text;
 pub use prelude::public_names;

@@ -70,8 +70,13 @@ impl Runtime {
     pub fn start_message(&self) {
         // Ticks since the last check carry over, or a stream of short messages would never be checked.
         self.ticks.set(self.ticks.get() % TICKS_PER_CHECK);
-        self.watch.set(Watch::starting(self.timeout));
-        self.resume();
+        if self.timeout.is_some() {
+            self.watch.set(Watch::starting(self.timeout));
+            return self.resume();
+        }
+        // The same, but with no room for a deadline to copy for each message.
+        self.watch.set(Watch::Untimed);
+        Watch::Untimed.impose();
     }
 
     /// Puts this message's deadline in force for operations on values. Those read it from the thread, where another

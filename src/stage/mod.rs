@@ -99,7 +99,7 @@ impl Stage {
 
     /// What it reads of a message, if `output` is read of what it passes on. Its program has no effects.
     pub fn demand(&self, output: &Demand) -> Demand {
-        let output = if self.validator.is_some() { &Demand::WHOLE } else { output };
+        let output = &self.validator.iter().fold(output.clone(), |output, validator| output.and(validator.demand()));
         match (self.mode, &self.at, &self.into) {
             (Mode::Filter, at, _) => {
                 let segments = at.as_ref().map(Place::segments).unwrap_or_default();
@@ -207,6 +207,11 @@ impl Engine for Program {
 pub trait Validator: Send + Sync {
     /// Checks a result, and may cut it down to fit. `position` counts the results of its message from 0.
     fn admit(&self, result: &mut Value, position: u64) -> Result<()>;
+
+    /// What it reads of a result.
+    fn demand(&self) -> Demand {
+        Demand::WHOLE
+    }
 
     /// The files that it was read from.
     fn files(&self) -> &[std::path::PathBuf] {

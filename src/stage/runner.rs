@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Mode, Stage};
-use crate::program::{Code, Flow, Runtime, Stop, Write};
+use crate::program::{Code, Emit, Flow, Runtime, Stop, Write, lend};
 use crate::value::print::Style;
 use crate::value::{Error, Value};
 
@@ -25,9 +25,6 @@ impl std::ops::AddAssign for Counts {
         self.failed += more.failed;
     }
 }
-
-/// Gets each result, and may take it. Values are lent all the way, which spares a copy at every step.
-pub type Take<'a> = &'a mut dyn FnMut(&mut Value) -> Flow;
 
 pub struct Runner<'a> {
     stages: Vec<Running<'a>>,
@@ -82,7 +79,7 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    pub fn run(&self, message: &mut Value, emit: Take) -> Flow {
+    pub fn run(&self, message: &mut Value, emit: Emit) -> Flow {
         self.runtime.start_message();
         self.run_from(0, message, emit)
     }
@@ -136,7 +133,7 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    fn run_from(&self, position: usize, message: &mut Value, emit: Take) -> Flow {
+    fn run_from(&self, position: usize, message: &mut Value, emit: Emit) -> Flow {
         let Some(running) = self.stages.get(position) else { return emit(message) };
         if let Some(at) = running.stage.at.as_ref().filter(|_| self.traces) {
             at.find(message).inspect(|part| self.trace(&format!("at {at}"), part));
@@ -193,33 +190,26 @@ impl Running<'_> {
         };
         let mut results = 0;
         match (stage.mode, destination, whole) {
-            (Mode::Filter, _, Some(whole)) => match &self.verdict(input, runtime)? {
-                Value::Bool(true) => return deliver(whole, 0),
-                Value::Bool(false) => {}
-                other => {
-                    return Err(Error::about("filter needs a boolean, but the program gave {type}", [other]).into());
+            (Mode::Filter, _, Some(whole)) => {
+                if self.verdict(input, runtime)? {
+                    return deliver(whole, 0);
                 }
-            },
-            (Mode::Split, place, whole) => self.code.run(input, &mut |mut result| {
+            }
+            (Mode::Split, place, whole) => self.code.run(input, &mut |result| {
                 if results == max_outputs {
                     return Err(Runner::too_many_results(max_outputs).into());
                 } else if let Some((place, whole)) = place.zip(whole.as_deref()) {
-                    let part = std::mem::replace(&mut result, whole.clone());
-                    place.write(&mut result, part)?;
+                    let part = std::mem::replace(result, whole.clone());
+                    place.write(result, part)?;
                 }
                 results += 1;
-                deliver(&mut result, results - 1)
+                deliver(result, results - 1)
             })?,
             (_, Some(place), Some(whole)) => {
                 place.write(whole, self.exactly_one(input)?)?;
                 return deliver(whole, 0);
             }
-            _ => {
-                return match self.exactly_one(input) {
-                    Ok(ref mut result) => deliver(result, 0),
-                    Err(stop) => Err(stop),
-                };
-            }
+            _ => return lend(self.exactly_one(input), |result| deliver(result, 0)),
         }
         if results == 0 {
             count(&self.dropped);
@@ -228,8 +218,11 @@ impl Running<'_> {
     }
 
     #[inline(always)]
-    fn verdict(&self, input: &mut Value, runtime: &Runtime) -> Flow<Value> {
-        let verdict = self.exactly_one(input);
+    fn verdict(&self, input: &mut Value, runtime: &Runtime) -> Flow<bool> {
+        let verdict = lend(self.exactly_one(input), |verdict| match verdict {
+            Value::Bool(truth) => Ok(*truth),
+            other => Err(Error::about("filter needs a boolean, but the program gave {type}", [other]).into()),
+        });
         self.stage.watch.note_comparisons(runtime);
         verdict
     }
@@ -241,7 +234,9 @@ impl Running<'_> {
             Code::Many(many) => many,
         };
         let mut only = None;
-        many(input, &mut |result| if only.replace(result).is_none() { Ok(()) } else { Err(self.breach("several")) })?;
+        many(input, &mut |result| {
+            if only.replace(result.take()).is_none() { Ok(()) } else { Err(self.breach("several")) }
+        })?;
         only.ok_or_else(|| self.breach("none"))
     }
 

@@ -11,6 +11,7 @@ mod editing;
 mod element;
 mod fold;
 mod host;
+mod keyed_sums;
 mod members;
 mod notice;
 mod ordered;

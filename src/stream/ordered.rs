@@ -5,10 +5,14 @@
 //! itself whenever the next outcome is not ready. With one thread, the same code runs with no one to wait for.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::outcome::Outcome;
 use super::source::{Inputs, Job, Next};
+
+/// How often a thread looks for a change before it sleeps: for about as long as it would take to wake it.
+const LOOKS_BEFORE_SLEEP: usize = 1000;
 
 /// The number of a chunk.
 pub type Ticket = u64;
@@ -27,6 +31,8 @@ pub type Recruit = Box<dyn FnOnce() -> usize + Send>;
 pub struct Ordered {
     state: Mutex<State>,
     changed: Condvar,
+    /// Counts the changes of the state, for threads that wait without sleeping.
+    changes: AtomicU64,
 }
 
 struct State {
@@ -77,10 +83,18 @@ impl Ordered {
             sleepers: 0,
             spare: Vec::new(),
         };
-        Ordered { state: Mutex::new(state), changed: Condvar::new() }
+        Ordered { state: Mutex::new(state), changed: Condvar::new(), changes: AtomicU64::new(0) }
     }
 
-    fn sleep<'a>(&self, mut state: Guard<'a>) -> Guard<'a> {
+    fn sleep<'a>(&'a self, state: Guard<'a>) -> Guard<'a> {
+        let seen = self.changes.load(Relaxed);
+        let is_unchanged = || self.changes.load(Relaxed) == seen;
+        drop(state);
+        (0..LOOKS_BEFORE_SLEEP).take_while(|_| is_unchanged()).for_each(|_| std::hint::spin_loop());
+        let mut state = lock(&self.state);
+        if !is_unchanged() {
+            return state;
+        }
         state.sleepers += 1;
         state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         state.sleepers -= 1;
@@ -89,6 +103,7 @@ impl Ordered {
 
     /// Waking no one would still cost a system call.
     fn wake(&self, state: &State) {
+        self.changes.fetch_add(1, Relaxed);
         if state.sleepers > 0 {
             self.changed.notify_all();
         }

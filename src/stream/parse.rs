@@ -85,7 +85,7 @@ pub trait Log {
 impl<'a> Parsed<'a> {
     /// Shows each message to `take` until that returns false, and logs all that is no message in its place.
     #[inline(always)]
-    pub fn for_each_message<L: Log>(&self, log: &mut L, mut take: impl FnMut(&mut L, &'a Item, Value) -> bool) {
+    pub fn for_each_message<L: Log>(&self, log: &mut L, mut take: impl FnMut(&mut L, &'a Item, &mut Value) -> bool) {
         if self.job.chunk.starts_input && self.settings.edits(self.job.source.format) {
             log.note(super::editing::began(*self));
         }
@@ -100,7 +100,7 @@ impl<'a> Parsed<'a> {
                     if !std::mem::replace(&mut follows_message, true) && self.settings.rejects.is_some() {
                         log.note(Event::Resumed);
                     }
-                    take(log, item, self.decoded.document.value(node))
+                    take(log, item, &mut self.decoded.document.value(node))
                 }
                 _ => {
                     follows_message = false;

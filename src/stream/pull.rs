@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::editing::Slot;
+use super::keyed_sums::KeyedSums;
 use super::notice::{Origin, Source};
 use super::ordered::{Ticket, Work};
 use super::outcome::{Event, Outcome, Tally};
@@ -14,7 +15,7 @@ use super::route::Pulling;
 use super::shared::Shared;
 use super::source::Job;
 use super::transaction::Transaction;
-use crate::format::{Item, count_lines};
+use crate::format::{Content, Item, count_lines};
 use crate::program::{Code, Runtime, Stop};
 use crate::value::{Demand, Error, Result, Value, packed};
 
@@ -89,8 +90,10 @@ impl Work for Packer {
                 None => &self.pulling.demand,
             };
             let last_break = memchr::memrchr(b'\n', parsed.decoded.source(&parsed.job.chunk));
+            let mut sums = self.pulling.split.as_ref().filter(|split| split.is_keyed_sum).map(|_| KeyedSums::default());
+            let last_message = parsed.decoded.items.iter().rfind(|item| matches!(item.content, Content::Message(_)));
             self.runtime.start_message();
-            parsed.for_each_message(&mut packing, |packing, item, mut message| {
+            parsed.for_each_message(&mut packing, |packing, item, message| {
                 packing.count();
                 let records = &mut packing.outcome.records;
                 put_number(parsed.line(item.line), &mut records.bytes);
@@ -102,15 +105,22 @@ impl Work for Packer {
                 if is_edited {
                     put_field(&Slot::new(parsed, item, Value::Null).original.text, &mut records.bytes);
                 }
-                let mut keep = |value: Value| {
-                    packed::pack(&value, demand, &mut records.bytes);
+                let mut keep = |value: &mut Value| {
+                    match &mut sums {
+                        Some(sums) => sums.take(value, &mut |pack| pack(&mut records.bytes)),
+                        None => packed::pack(value, demand, &mut records.bytes),
+                    }
                     Ok(())
                 };
                 if let Err(Stop::Error(error)) = match &self.steps {
-                    Some(steps) => steps.run(&mut message, &mut keep),
+                    Some(steps) => steps.run(message, &mut keep),
                     None => keep(message),
                 } {
                     packed::pack(&Value::Raised(Rc::new(error)), demand, &mut records.bytes);
+                }
+                if let Some(sums) = sums.as_mut().filter(|_| last_message.is_some_and(|last| std::ptr::eq(item, last)))
+                {
+                    sums.finish(&mut |pack| pack(&mut records.bytes));
                 }
                 records.close(Mark::Truthy);
                 true

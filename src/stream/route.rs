@@ -6,7 +6,7 @@ use super::editing::large;
 use super::notice::Strategy;
 use super::settings::{InputFormat, Settings};
 use super::source::Input;
-use crate::format::{self, Bulk, Reading};
+use crate::format::{self, Bulk, Encoding, Reading};
 use crate::program::{Elements, Fold, Pulled, Wish};
 use crate::stage::{Batch, Mode, Stage};
 use crate::value::Demand;
@@ -71,10 +71,7 @@ impl Route {
         match self {
             Route::Messages if !may_take_apart(settings) || settings.editing.is_some() => Demand::WHOLE,
             Route::Messages => {
-                let written = match &settings.encoding {
-                    Some(encoding) if encoding.format != format::JSON || !encoding.style.is_verbatim() => Demand::WHOLE,
-                    _ => Demand::COPIED,
-                };
+                let written = if copies_results(settings) { Demand::COPIED } else { Demand::WHOLE };
                 stages.iter().rfold(written, |output, stage| stage.demand(&output))
             }
             Route::Pulled(pulling) if pulling.split.is_none() && settings.editing.is_some() => Demand::WHOLE,
@@ -106,6 +103,11 @@ pub fn keeps_spelling(inputs: &[Input], settings: &Settings) -> bool {
     settings.edits_files() || (writes_yaml && may_have_spellings)
 }
 
+fn copies_results(settings: &Settings) -> bool {
+    let is_compact = |encoding: &Encoding| encoding.format == format::JSON && encoding.style.is_compact();
+    settings.editing.is_none() && settings.encoding.as_ref().is_none_or(is_compact)
+}
+
 /// A trace shows whole messages, a gate looks for paths in them, and spellings belong to the spans of the input.
 fn may_take_apart(settings: &Settings) -> bool {
     !settings.trace && !settings.reports_dropped && !settings.reading.keeps_spelling
@@ -120,7 +122,8 @@ fn fold(stages: &[Stage], elements: Elements, may_be_large: bool, settings: &Set
     let is_json = settings.encoding.as_ref().is_none_or(|encoding| {
         encoding.format == format::JSON && !encoding.style.is_colored() && !encoding.is_sequence
     });
-    first.fold(elements, Wish { keeps_message, allows_text: is_alone && is_json && may_be_large })
+    let (allows_text, copies_results) = (is_alone && is_json && may_be_large, is_alone && copies_results(settings));
+    first.fold(elements, Wish { keeps_message, allows_text, copies_results })
 }
 
 fn iterated_bulk(stages: &[Stage]) -> Option<Bulk> {

@@ -77,12 +77,12 @@ impl Work for Worker<'_> {
 impl MessageWork<'_> {
     /// Returns whether to go on to the next.
     #[inline(always)]
-    fn message(&mut self, parsed: Parsed, item: &Item, mut message: Value, transaction: &mut Transaction) -> bool {
+    fn message(&mut self, parsed: Parsed, item: &Item, message: &mut Value, transaction: &mut Transaction) -> bool {
         let (chain, settings) = (&self.chain, &self.shared.settings);
         transaction.tally().read += 1;
         let flow = match self.edits.as_ref().filter(|_| settings.edits(parsed.job.source.format)) {
-            None => chain.runner.run(&mut message, &mut |result| chain.push(result, transaction)),
-            Some(edits) => edits.run(parsed, item, message, chain, transaction),
+            None => chain.runner.run(message, &mut |result| chain.push(result, transaction)),
+            Some(edits) => edits.run(parsed, item, message.take(), chain, transaction),
         };
         let goes_on = match flow {
             Ok(()) | Err(Stop::Break) if transaction.commit() > 0 => true,
@@ -116,29 +116,25 @@ impl MessageWork<'_> {
         let mut report = None;
         transaction.is_partial = false;
         parsed.for_each_message(&mut transaction, |transaction, item, message| {
-            let (started, layout) = (Instant::now(), Layout::of(parsed, fragment, &message));
+            let (started, layout) = (Instant::now(), Layout::of(parsed, fragment, message));
             let (mut sample, mut culprit) = (None, None);
             match &mut self.stepper {
                 _ if self.shared.is_overdue(Some(&fragment.bulk)) => {}
                 Some(stepper) => {
                     self.fragments += 1;
-                    self.shared.stages()[0].watch.observe(&message, self.fragments);
+                    self.shared.stages()[0].watch.observe(message, self.fragments);
                     self.runtime.start_message();
                     let entries = transaction.entries();
                     match layout.bulk.clone().filter(|_| !(layout.supersedes && fragment.is_last)).unwrap_or_default() {
                         mut part @ Value::Span(..) if fragment.bulk.is_object => stepper.add(&mut part, entries),
-                        part => part
-                            .elements()
-                            .into_iter()
-                            .flatten()
-                            .for_each(|mut element| stepper.add(&mut element, entries)),
+                        part => stepper.add_elements(&part, entries),
                     }
                     sample = (stepper.has_failed() || fragment.is_first)
-                        .then(|| message.unobserved(|| stage::sample(&message)));
+                        .then(|| message.unobserved(|| stage::sample(message)));
                     culprit = stepper.finish(entries).filter(|_| !fragment.bulk.is_object);
                     transaction.commit();
                 }
-                None => self.run_on_fragment(&message, transaction),
+                None => self.run_on_fragment(message, transaction),
             }
             report = Some(Box::new(FragmentReport {
                 fragment: fragment.clone(),

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::string::offset_of_character;
-use super::{Array, Document, Error, Kind, Number, Object, Result, Tag, Value, budget, count_characters, push_with};
+use super::{
+    Array, Document, Error, Fields, Kind, Name, Number, Object, Result, Tag, Value, budget, count_characters, push_with,
+};
 
 /// The values in an array or an object. It owns its source, as jaq-core's iterators must.
 #[derive(Clone)]
@@ -42,25 +44,29 @@ impl Iterator for Elements {
 }
 
 impl Elements {
-    /// `try_for_each` for a loop that may end early, which a slice of a span is not opened for. The kind is asked
-    /// once, outside the loop, which lets each value stay in registers.
+    /// Lends each value to `visit`. The loop may end early, so a slice of a span is not opened for it.
     #[inline(always)]
-    pub fn try_each<E>(&mut self, mut visit: impl FnMut(Value) -> Result<(), E>) -> Result<(), E> {
+    pub fn try_each<E>(&mut self, mut visit: impl FnMut(&mut Value) -> Result<(), E>) -> Result<(), E> {
         match self {
             Elements::Span(document, nodes) => {
                 while let Some(node) = next_node(document, nodes) {
-                    visit(document.value(node))?;
+                    visit(&mut document.value(node))?;
                 }
                 Ok(())
             }
-            Elements::Array(array, position) if !array.elements.is_own() => {
-                while let Some(element) = array.elements.at(*position) {
+            Elements::Array(array, position) => {
+                while let Some(ref mut element) = array.elements.at(*position) {
                     *position += 1;
                     visit(element)?;
                 }
                 Ok(())
             }
-            _ => self.try_for_each(visit),
+            Elements::Object(object, position) => {
+                while let Some((_, member)) = object.advance(position) {
+                    visit(&mut member.clone())?;
+                }
+                Ok(())
+            }
         }
     }
 
@@ -132,7 +138,7 @@ impl Value {
     #[inline]
     pub fn children(&self) -> Option<Elements> {
         if let Value::Span(Tag::Object | Tag::SpacedObject, node, document) = self
-            && document.distinct_members(*node).is_none()
+            && document.repeats_a_key(*node)
         {
             return self.without_repeated_keys().children_as_written();
         }
@@ -184,7 +190,7 @@ impl Value {
     }
 
     /// The member of an object, if this is one and has it.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: impl AsRef<[u8]>) -> Option<Value> {
         match self {
             Value::Span(Tag::Object | Tag::SpacedObject, node, document) => {
@@ -223,25 +229,29 @@ impl Value {
     }
 
     /// jq's `.a.b.c`.
-    pub fn fields(&self, names: &[Box<[u8]>]) -> Result<Value> {
+    pub fn fields(&self, names: &[Name]) -> Result<Value> {
         match (self, names) {
             (_, []) => Ok(self.clone()),
             (Value::Object(object), [name, rest @ ..]) => {
-                object.get(name).map_or(Ok(Value::Null), |member| member.fields(rest))
+                object.get(&name.bytes).map_or(Ok(Value::Null), |member| member.fields(rest))
             }
-            _ if let Some((document, node)) = self.node_at(names) => Ok(document.value(node)),
+            (Value::Span(Tag::Object | Tag::SpacedObject, node, document), _)
+                if let Some(node) = document.descendant(*node, names) =>
+            {
+                Ok(document.value(node))
+            }
             (_, [name, rest @ ..]) if self.kind() == Kind::Object => {
-                self.get(name).map_or(Ok(Value::Null), |member| member.fields(rest))
+                self.get(&name.bytes).map_or(Ok(Value::Null), |member| member.fields(rest))
             }
-            (_, [name, rest @ ..]) => self.index(&Value::from_utf8(name))?.fields(rest),
+            (_, [name, rest @ ..]) => self.index(&Value::from_utf8(&name.bytes))?.fields(rest),
         }
     }
 
     /// The usual case of [`Value::fields`], a span that has the path, without a value made for each step.
     #[inline(always)]
-    pub fn node_at(&self, names: &[Box<[u8]>]) -> Option<(&Rc<Document>, u32)> {
+    pub fn node_at(&self, fields: &Fields) -> Option<(&Rc<Document>, u32)> {
         let Value::Span(Tag::Object | Tag::SpacedObject, node, document) = self else { return None };
-        document.descendant(*node, names).map(|node| (document, node))
+        document.follow(*node, fields).map(|node| (document, node))
     }
 
     #[cold]

@@ -28,20 +28,26 @@ impl Arithmetic {
         }
     }
 
-    /// jq's `add`. A total that is a number stays out of memory.
-    pub fn sum(values: impl Iterator<Item = Value>) -> Result<Value> {
-        let (mut total, mut number) = (Value::Null, None);
-        for value in values {
-            if let Some(sum) =
-                number.zip(value.as_number()).and_then(|(left, right)| Arithmetic::Add.on_numbers(left, right))
-            {
-                (total, number) = (Value::Null, Some(sum));
-            } else {
-                total = Arithmetic::Add.apply(number.filter(|_| total.is_null()).map_or(total, Value::from), &value)?;
-                number = total.as_number();
-            }
+    /// [`Arithmetic::apply`] where both are numbers and it succeeds, which needs neither to be given up.
+    #[inline(always)]
+    pub fn of_numbers(self, left: &Value, right: &Value) -> Option<Number> {
+        self.on_numbers(left.as_number()?, right.as_number()?)
+    }
+
+    /// jq's `add`, going on from a total so far.
+    #[inline(always)]
+    pub fn add_to(total: &mut Value, more: &Value) -> Result<()> {
+        match (Arithmetic::Add.of_numbers(total, more), &mut *total) {
+            (Some(Number::Integer(sum)), Value::Integer(total)) => *total = sum,
+            (Some(Number::Float(sum)), Value::Float(total)) => *total = sum,
+            _ => Arithmetic::Add.update(total, more)?,
         }
-        Ok(number.filter(|_| total.is_null()).map_or(total, Value::from))
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn update(self, left: &mut Value, right: &Value) -> Result<()> {
+        self.apply(left.take(), right).map(|result| left.fill(result))
     }
 
     /// `None` for a divisor of zero.

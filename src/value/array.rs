@@ -130,7 +130,7 @@ impl<'a> IntoIterator for &'a Storage {
 }
 
 impl From<Vec<Value>> for Array {
-    #[inline]
+    #[inline(always)]
     fn from(elements: Vec<Value>) -> Array {
         Array { elements: Storage::Own(elements), spelling: None }
     }

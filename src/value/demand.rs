@@ -74,14 +74,16 @@ impl Demand {
         Demand { is_copied: self.is_copied, ..Demand::default() }
     }
 
+    /// What is read of a child, if it is looked at by itself. An element of an array has no key.
+    pub fn of_child(&self, key: Option<&[u8]>) -> Option<&Demand> {
+        let named = || self.members.iter().find(|(known, _)| Some(&**known) == key).map(|(_, inner)| inner);
+        if self.is_whole { Some(self) } else { self.each.as_deref().or_else(named) }
+    }
+
     /// What is read of one member, if anything is.
     #[inline]
     pub fn member(&self, name: &[u8]) -> Option<&Demand> {
-        if self.is_whole {
-            return Some(self);
-        }
         static COPIED: Demand = Demand::COPIED;
-        let named = self.members.iter().find(|(known, _)| **known == *name).map(|(_, inner)| inner);
-        self.each.as_deref().or(named).or(self.is_copied.then_some(&COPIED))
+        self.of_child(Some(name)).or(self.is_copied.then_some(&COPIED))
     }
 }

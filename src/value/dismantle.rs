@@ -14,31 +14,46 @@ thread_local!(static LEVEL: Cell<u32> = const { Cell::new(0) });
 impl Drop for Array {
     fn drop(&mut self) {
         // The whole of a slice is an array of its own, and is dropped as one.
-        if let Storage::Own(elements) = &mut self.elements
-            && elements.iter().any(Value::holds_values)
-        {
-            recursively(|| elements.clear()).unwrap_or_else(|| in_a_loop(std::mem::take(elements)));
+        if let Storage::Own(elements) = &mut self.elements {
+            while let Some(element) = elements.pop() {
+                discard(element);
+            }
         }
     }
 }
 
 impl Drop for Object {
     fn drop(&mut self) {
-        if self.members.iter().any(|(_, value)| value.holds_values()) {
-            recursively(|| self.members.clear())
-                .unwrap_or_else(|| in_a_loop(self.members.drain(..).map(|(_, value)| value).collect()));
+        while let Some((key, value)) = self.members.pop() {
+            discard(key);
+            discard(value);
         }
     }
 }
 
-/// `None` if the recursion is too deep for `clear` to run.
+/// Drops a child, with no call for the usual kinds.
 #[inline(always)]
-fn recursively(clear: impl FnOnce()) -> Option<()> {
-    let level = Some(LEVEL.get()).filter(|&level| level < RECURSIVE_LEVELS)?;
+fn discard(value: Value) {
+    match value {
+        Value::Span(_, _, document) => drop(document),
+        Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_) | Value::Short(_) => std::mem::forget(value),
+        Value::Array(array) => discard_container(array, Value::Array),
+        Value::Object(object) => discard_container(object, Value::Object),
+        Value::String(text) => drop(text),
+        Value::Tracked(tracked) => drop(tracked),
+        Value::Raised(error) => drop(error),
+    }
+}
+
+#[inline(never)]
+fn discard_container<T>(container: Rc<T>, as_value: fn(Rc<T>) -> Value) {
+    let level = LEVEL.get();
+    if level == RECURSIVE_LEVELS {
+        return in_a_loop(vec![as_value(container)]);
+    }
     LEVEL.set(level + 1);
-    clear();
+    drop(container);
     LEVEL.set(level);
-    Some(())
 }
 
 #[cold]

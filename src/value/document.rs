@@ -1,6 +1,6 @@
 //! Validated JSON text with one node per value.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -11,8 +11,7 @@ use hashbrown::HashTable;
 use super::fault::{Fault, Flaw, check_utf8};
 use super::number::parse_short_integer;
 use super::repeated::Repeats;
-use super::skim::Skimming;
-use super::{Kind, Spelling, Stops, Value};
+use super::{Kind, Number, Spelling, Stops, Value};
 
 /// What a node holds, and whether its text can be used as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,18 +32,21 @@ pub enum Tag {
     /// The key of the node's member. No node has this tag; only values do.
     Key,
     EscapedKey,
+    /// A spaced container holds white space. A skimmed one has nodes for only some of its children; its value has
+    /// the plain tag.
     Array,
     SpacedArray,
+    SkimmedArray,
+    SkimmedSpacedArray,
     Object,
     SpacedObject,
-    /// A container with nodes for only some of its children. Only nodes have these tags.
-    SkimmedArray,
     SkimmedObject,
+    SkimmedSpacedObject,
 }
 
 impl Tag {
     /// In the order of their numbers.
-    const ALL: [Tag; 18] = {
+    const ALL: [Tag; 20] = {
         use Tag::*;
         [
             Null,
@@ -61,28 +63,65 @@ impl Tag {
             EscapedKey,
             Array,
             SpacedArray,
+            SkimmedArray,
+            SkimmedSpacedArray,
             Object,
             SpacedObject,
-            SkimmedArray,
             SkimmedObject,
+            SkimmedSpacedObject,
         ]
     };
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> Kind {
         match self {
             Tag::Null => Kind::Null,
             Tag::False | Tag::True => Kind::Bool,
             Tag::NotANumber | Tag::Infinity | Tag::Integer | Tag::Number => Kind::Number,
             Tag::String | Tag::EscapedString | Tag::Text | Tag::Key | Tag::EscapedKey => Kind::String,
-            Tag::Array | Tag::SpacedArray | Tag::SkimmedArray => Kind::Array,
-            Tag::Object | Tag::SpacedObject | Tag::SkimmedObject => Kind::Object,
+            Tag::Array | Tag::SpacedArray | Tag::SkimmedArray | Tag::SkimmedSpacedArray => Kind::Array,
+            Tag::Object | Tag::SpacedObject | Tag::SkimmedObject | Tag::SkimmedSpacedObject => Kind::Object,
         }
     }
 
     #[inline]
     pub fn is_skimmed(self) -> bool {
-        matches!(self, Tag::SkimmedArray | Tag::SkimmedObject)
+        matches!(self, Tag::SkimmedArray | Tag::SkimmedSpacedArray | Tag::SkimmedObject | Tag::SkimmedSpacedObject)
+    }
+
+    pub(super) fn skimmed(self) -> Tag {
+        match (self.is_object(), self.is_spaced()) {
+            (true, true) => Tag::SkimmedSpacedObject,
+            (true, false) => Tag::SkimmedObject,
+            (false, true) => Tag::SkimmedSpacedArray,
+            (false, false) => Tag::SkimmedArray,
+        }
+    }
+
+    #[inline(always)]
+    fn unskimmed(self) -> Tag {
+        static UNSKIMMED: [Tag; Tag::ALL.len()] = {
+            let mut tags = Tag::ALL;
+            (tags[Tag::SkimmedArray as usize], tags[Tag::SkimmedSpacedArray as usize]) = (Tag::Array, Tag::Array);
+            (tags[Tag::SkimmedObject as usize], tags[Tag::SkimmedSpacedObject as usize]) = (Tag::Object, Tag::Object);
+            tags
+        };
+        UNSKIMMED[self as usize]
+    }
+
+    #[inline]
+    pub(super) fn is_spaced(self) -> bool {
+        matches!(self, Tag::SpacedArray | Tag::SkimmedSpacedArray | Tag::SpacedObject | Tag::SkimmedSpacedObject)
+    }
+
+    #[inline]
+    pub(super) fn is_container(self) -> bool {
+        self as u8 >= Tag::Array as u8
+    }
+
+    #[inline]
+    pub(super) fn is_object(self) -> bool {
+        self as u8 >= Tag::Object as u8
     }
 
     #[inline]
@@ -99,16 +138,31 @@ pub(super) struct Node {
     /// The node after this one's last descendant.
     pub next: u32,
     /// The key's length between its quotes, or [`IRREGULAR_KEY`].
-    pub key_length: u16,
+    pub key_length: u8,
     /// The distance from the key's closing quote to `start`.
     pub key_gap: u8,
+    /// The number that a skim has given to its place in the message, or zero.
+    pub place: u8,
     pub tag: Tag,
 }
 
 impl Node {
+    /// Ends an open container, which has kept its parent in `next` so far, and returns that parent.
+    /// `last_space` is the end of the latest white space.
+    #[inline(always)]
+    pub fn close(nodes: &mut [Node], container: u32, end: usize, last_space: usize) -> u32 {
+        let (next, closed) = (nodes.len() as u32, &mut nodes[container as usize]);
+        closed.end = end as u32;
+        if last_space > closed.start as usize {
+            // Each spaced tag follows its plain one.
+            closed.tag = Tag::ALL[(closed.tag as usize + 1) % Tag::ALL.len()];
+        }
+        std::mem::replace(&mut closed.next, next)
+    }
+
     #[inline(always)]
     pub fn to_bytes(self) -> [u8; 16] {
-        let rest = u32::from(self.key_length) | u32::from(self.key_gap) << 16 | (self.tag as u32) << 24;
+        let rest = u32::from_le_bytes([self.key_length, self.key_gap, self.place, self.tag as u8]);
         let [start, end, next, rest] = [self.start, self.end, self.next, rest].map(u128::from);
         (start | end << 32 | next << 64 | rest << 96).to_le_bytes()
     }
@@ -118,12 +172,12 @@ impl Node {
         let bits = u128::from_le_bytes(*bytes);
         let [start, end, next] = [0, 32, 64].map(|shift| (bits >> shift) as u32);
         let tag = Tag::ALL[usize::from(bytes[15]) % Tag::ALL.len()];
-        Node { start, end, next, key_length: (bits >> 96) as u16, key_gap: bytes[14], tag }
+        Node { start, end, next, key_length: bytes[12], key_gap: bytes[13], place: bytes[14], tag }
     }
 }
 
 /// Marks a key that has escapes or does not fit its node, and is found by reading backwards.
-pub(super) const IRREGULAR_KEY: u16 = u16::MAX;
+pub(super) const IRREGULAR_KEY: u8 = u8::MAX;
 
 /// Zeros after the text. They let vector loads run past its end, and stop every scan there.
 pub const PADDING: usize = 64;
@@ -147,7 +201,14 @@ pub struct Document {
     pub(super) spellings: Vec<(usize, Spelling)>,
     pub(super) directories: RefCell<foldhash::HashMap<u32, Directory>>,
     pub(super) repeats: Repeats,
-    pub(super) skimming: Option<Box<Skimming>>,
+    /// Whether it is known that no key has an escape, and that no object has a key twice.
+    pub(super) has_plain_keys: bool,
+    /// Whether that is known, and also that every scalar is spelt as jq would write it.
+    pub(super) is_canonical: bool,
+    /// The same for all documents with plain keys whose places are numbered alike. Zero for any other.
+    pub(super) numbering: u64,
+    /// The bytes of skimmed containers that have had to be indexed in full after all.
+    pub(super) indexed_again: Cell<usize>,
 }
 
 impl Document {
@@ -194,7 +255,7 @@ impl Document {
         let _ = self.nodes.try_reserve(length / 8);
         self.spellings.clear();
         self.directories.get_mut().clear();
-        self.repeats = Repeats::default();
+        (self.repeats, self.has_plain_keys, self.is_canonical, self.numbering) = Default::default();
     }
 
     /// Replaces the bytes at `positions`, which no value may include.
@@ -217,32 +278,40 @@ impl Document {
     #[inline(always)]
     pub fn value(self: &Rc<Self>, node: u32) -> Value {
         match self.node(node).tag {
+            tag if tag as u8 >= Tag::Integer as u8 && tag != Tag::Text => {
+                Value::Span(tag.unskimmed(), node, self.clone())
+            }
             Tag::Null => Value::Null,
             Tag::False => Value::Bool(false),
             Tag::True => Value::Bool(true),
-            Tag::NotANumber => Value::Float(f64::NAN),
-            Tag::Infinity if self.text_of(node)[0] == b'-' => Value::Float(f64::NEG_INFINITY),
-            Tag::Infinity => Value::Float(f64::INFINITY),
-            Tag::Text => self.copy_of(node),
-            Tag::SkimmedArray => Value::Span(Tag::Array, node, self.clone()),
-            Tag::SkimmedObject => Value::Span(Tag::Object, node, self.clone()),
-            tag => Value::Span(tag, node, self.clone()),
+            Tag::Text => Value::String(self.copy_of(node)),
+            _ => Value::Float(self.non_finite(node)),
         }
     }
 
+    // These two return what fits in a register. A call that returns a value would keep all values in memory.
     #[cold]
-    fn copy_of(&self, node: u32) -> Value {
-        Value::from_utf8(self.text_of(node))
+    fn copy_of(&self, node: u32) -> Rc<Vec<u8>> {
+        Rc::new(self.text_of(node).to_vec())
+    }
+
+    #[cold]
+    fn non_finite(&self, node: u32) -> f64 {
+        match (self.node(node).tag, self.text_of(node)) {
+            (Tag::NotANumber, _) => f64::NAN,
+            (_, [b'-', ..]) => f64::NEG_INFINITY,
+            _ => f64::INFINITY,
+        }
     }
 
     /// A node for a part of the text that the caller knows to be UTF-8.
     pub fn add_text(&mut self, range: Range<usize>) -> u32 {
         let (start, end, node) = (range.start as u32, range.end as u32, self.nodes.len() as u32);
-        self.nodes.push(Node { start, end, next: node + 1, key_length: 0, key_gap: 0, tag: Tag::Text });
+        self.nodes.push(Node { start, end, next: node + 1, key_length: 0, key_gap: 0, place: 0, tag: Tag::Text });
         node
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(self: &Rc<Self>, node: u32) -> Value {
         let regular = self.node(node).key_length != IRREGULAR_KEY;
         Value::Span(if regular { Tag::Key } else { Tag::EscapedKey }, node, self.clone())
@@ -264,19 +333,18 @@ impl Document {
         &self.buffer[self.range_of(node)]
     }
 
-    /// The value of an [`Tag::Integer`]. Up to eight digits are read as one word, with no branch on their count.
-    #[inline]
+    /// The value of an [`Tag::Integer`].
+    #[inline(always)]
     pub(super) fn integer_of(&self, node: u32) -> i64 {
         let range = self.range_of(node);
-        match self.buffer[range.start..].first_chunk::<8>() {
-            Some(word) if range.len() <= 8 && word[0] != b'-' => {
-                let digits = (u64::from_le_bytes(*word) & 0x0F0F_0F0F_0F0F_0F0F) << (64 - 8 * range.len());
-                let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
-                let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
-                (quads.wrapping_mul(10_000 << 32 | 1) >> 32) as i64
-            }
-            _ => parse_short_integer(&self.buffer[range]),
-        }
+        parse_short_integer(&self.buffer[range.start..], range.len())
+    }
+
+    /// The value of a [`Tag::Number`].
+    #[inline(always)]
+    pub(super) fn number_of(&self, node: u32) -> Number {
+        let range = self.range_of(node);
+        Number::parse(&self.buffer[range.start..], range.len())
     }
 
     /// The text between a string's quotes.

@@ -120,3 +120,9 @@ fn starts_record(text: &[u8], position: usize) -> bool {
     let opens = |text: &[u8]| matches!(text.trim_ascii_start(), [b'{' | b'[', ..]);
     gap.ends_with(b"\n") || (gap.contains(&b'\n') && opens(above) && opens(&text[position..]))
 }
+
+#[inline(always)]
+pub(super) fn fault<T>(position: usize, flaw: Flaw) -> Result<T, Fault> {
+    std::hint::cold_path();
+    Err(Fault { position, flaw })
+}

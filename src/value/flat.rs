@@ -19,7 +19,7 @@ pub struct Label {
     node: Node,
 }
 
-const BLANK: Node = Node { start: 0, end: 0, next: 0, key_length: 0, key_gap: 0, tag: Tag::Null };
+const BLANK: Node = Node { start: 0, end: 0, next: 0, key_length: 0, key_gap: 0, place: 0, tag: Tag::Null };
 
 impl Label {
     /// `None` for an element of an array.
@@ -29,11 +29,15 @@ impl Label {
             write_quoted(key.as_bytes(), &mut text);
             text.push(b':');
             let is_regular = text.len() == key.len() + 4 && key.len() < IRREGULAR_KEY.into();
-            (node.key_length, node.key_gap) = if is_regular { (key.len() as u16, 2) } else { (IRREGULAR_KEY, 0) };
+            (node.key_length, node.key_gap) = if is_regular { (key.len() as u8, 2) } else { (IRREGULAR_KEY, 0) };
         }
         let length = text.len();
         text.resize(length.max(LONG), 0);
         Label { text, length, node }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.node.key_length != IRREGULAR_KEY
     }
 
     /// The most that it takes up, with a value that is at most five bytes longer than its cell.
@@ -88,10 +92,11 @@ impl FlatBuilder {
         Some(node as u32)
     }
 
+    /// Says whether the labels are distinct and all [plain](Label::is_plain).
     /// Each key and string that `is_marked` picks is recorded as having been written without quotes.
-    pub fn finish(self, document: &mut Document, is_marked: Option<fn(&[u8]) -> bool>) {
+    pub fn finish(self, document: &mut Document, has_plain_keys: bool, is_marked: Option<fn(&[u8]) -> bool>) {
         document.load(self.text, self.length);
-        document.nodes = self.nodes;
+        (document.nodes, document.has_plain_keys) = (self.nodes, has_plain_keys);
         let Some(is_marked) = is_marked else { return };
         let mut spellings = Vec::new();
         for (number, node) in (0..).zip(&document.nodes) {

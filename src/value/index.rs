@@ -2,7 +2,8 @@
 
 use super::MAX_DEPTH;
 use super::document::{Document, IRREGULAR_KEY, Node, PADDING, Tag};
-use super::fault::{Fault, Flaw, explain};
+use super::fault::{Fault, Flaw, explain, fault};
+use super::scalar::Scalars;
 use super::stops::Stops;
 
 /// A value that was found to be well formed.
@@ -19,6 +20,7 @@ impl Document {
     /// UTF-8 is left to [`super::fault::check_utf8`], which is faster on whole chunks.
     #[inline(always)]
     pub fn index(&mut self, start: usize, stops: &mut Stops) -> Result<Indexed, Fault> {
+        (self.has_plain_keys, self.is_canonical, self.numbering) = Default::default();
         let (first, text) = (self.nodes.len(), &self.buffer[..self.length + PADDING]);
         index_into(text, start, stops, &mut self.nodes).map_err(|fault| {
             self.nodes.truncate(first);
@@ -75,15 +77,35 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
-/// The key fields of the node that is about to be written.
+/// What the node that is about to be written has from its container.
 #[derive(Clone, Copy, Default)]
-struct Key {
-    length: u16,
+pub(super) struct Key {
+    length: u8,
     gap: u8,
+    pub place: u8,
 }
 
 impl Key {
-    const IRREGULAR: Key = Key { length: IRREGULAR_KEY, gap: 0 };
+    const IRREGULAR: Key = Key { length: IRREGULAR_KEY, gap: 0, place: 0 };
+
+    /// For a key without escapes. `gap` is the distance from its closing quote to the value.
+    #[inline(always)]
+    pub fn new(length: usize, gap: usize) -> Key {
+        Key { length: length.min(IRREGULAR_KEY.into()) as u8, gap: 0, place: 0 }.with_space(gap)
+    }
+
+    #[inline(always)]
+    pub fn node(self, tag: Tag, start: usize, end: usize, next: u32) -> Node {
+        Node {
+            start: start as u32,
+            end: end as u32,
+            next,
+            key_length: self.length,
+            key_gap: self.gap,
+            place: self.place,
+            tag,
+        }
+    }
 
     #[inline(always)]
     fn with_space(self, space: usize) -> Key {
@@ -109,19 +131,11 @@ impl Indexer<'_> {
         let mut key = Key::default();
         loop {
             let (start, number, byte) = (position, nodes.len() as u32, self.text[position]);
-            let node = |tag, end: usize, next| Node {
-                start: start as u32,
-                end: end as u32,
-                next,
-                key_length: key.length,
-                key_gap: key.gap,
-                tag,
-            };
             if byte | 0x20 == b'{' {
                 if depth == MAX_DEPTH {
                     return fault(position, Flaw::TooDeep);
                 }
-                nodes.push(node(if byte == b'{' { Tag::Object } else { Tag::Array }, 0, parent));
+                nodes.push(key.node(if byte == b'{' { Tag::Object } else { Tag::Array }, start, 0, parent));
                 (depth, parent, closer) = (depth + 1, number, byte + 2);
                 position = self.skip_space(position + 1);
                 if self.text[position] != closer {
@@ -133,9 +147,7 @@ impl Indexer<'_> {
             } else {
                 let tag;
                 (tag, position) = match byte {
-                    b'"' => self.string().map(|(closing, escaped)| {
-                        (if escaped { Tag::EscapedString } else { Tag::String }, closing + 1)
-                    })?,
+                    b'"' => self.string(start)?,
                     b'0'..=b'9' => self.number(start, false)?,
                     _ if is_space(byte) => {
                         position = self.skip_space(position);
@@ -144,7 +156,7 @@ impl Indexer<'_> {
                     }
                     _ => self.rarer_scalar(start)?,
                 };
-                nodes.push(node(tag, position, number + 1));
+                nodes.push(key.node(tag, start, position, number + 1));
                 if depth == 0 {
                     return self.lone_scalar(tag, position);
                 }
@@ -159,13 +171,7 @@ impl Indexer<'_> {
                     break;
                 } else if byte == closer {
                     position += 1;
-                    let next = nodes.len() as u32;
-                    let closed = &mut nodes[parent as usize];
-                    parent = std::mem::replace(&mut closed.next, next);
-                    closed.end = position as u32;
-                    if self.last_space > closed.start as usize {
-                        closed.tag = if closer == b'}' { Tag::SpacedObject } else { Tag::SpacedArray };
-                    }
+                    parent = Node::close(nodes, parent, position, self.last_space);
                     depth -= 1;
                     if depth == 0 {
                         return Ok(position);
@@ -191,18 +197,6 @@ impl Indexer<'_> {
         }
     }
 
-    #[inline(always)]
-    fn rarer_scalar(&mut self, start: usize) -> Result<(Tag, usize), Fault> {
-        match &self.text[start..start + 5] {
-            [b'-', b'0'..=b'9', ..] => self.number(start + 1, true),
-            [b'-', ..] => fault(start + 1, Flaw::BadNumber),
-            [word @ .., _] if word == b"null" => Ok((Tag::Null, start + 4)),
-            [word @ .., _] if word == b"true" => Ok((Tag::True, start + 4)),
-            word if word == b"false" => Ok((Tag::False, start + 5)),
-            _ => fault(start, Flaw::ExpectedValue),
-        }
-    }
-
     /// Reads a key and its colon, and returns the position after that.
     #[inline(always)]
     fn key(&mut self, mut opening: usize) -> Result<(Key, usize), Fault> {
@@ -212,9 +206,8 @@ impl Indexer<'_> {
                 return fault(opening, Flaw::ExpectedKey);
             }
         }
-        let (closing, escaped) = self.string()?;
-        let length = (closing - opening - 1).min(IRREGULAR_KEY.into()) as u16;
-        let key = if escaped { Key::IRREGULAR } else { Key { length, gap: 2 } };
+        let (tag, closing) = self.string(opening).map(|(tag, end)| (tag, end - 1))?;
+        let key = if tag == Tag::String { Key::new(closing - opening - 1, 2) } else { Key::IRREGULAR };
         if self.text[closing + 1] == b':' {
             return Ok((key, closing + 2));
         }
@@ -222,57 +215,6 @@ impl Indexer<'_> {
             colon if self.text[colon] == b':' => Ok((key.with_space(colon - closing - 1), colon + 1)),
             other => fault(other, Flaw::ExpectedColon),
         }
-    }
-
-    #[inline(always)]
-    fn next_stop(&mut self) -> usize {
-        self.stops.next(&mut self.cursor, self.text)
-    }
-
-    /// Returns the closing quote, and whether there were escapes before it.
-    #[inline(always)]
-    fn string(&mut self) -> Result<(usize, bool), Fault> {
-        let mut stop = self.next_stop();
-        if self.text[stop] == b'"' {
-            return Ok((stop, false));
-        }
-        std::hint::cold_path();
-        while self.text[stop] != b'"' {
-            match self.text[stop..stop + 6] {
-                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => {}
-                [b'\\', b'u', ref digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => {}
-                [b'\\', ..] => return fault(stop, Flaw::BadEscape),
-                _ => return fault(stop, Flaw::ControlCharacter),
-            }
-            stop = self.next_stop();
-        }
-        Ok((stop, true))
-    }
-
-    /// `whole` is its first digit.
-    #[inline(always)]
-    fn number(&mut self, whole: usize, is_negative: bool) -> Result<(Tag, usize), Fault> {
-        let mut end = self.next_stop();
-        let is_zero = self.text[whole] == b'0';
-        if is_zero & (end > whole + 1) {
-            return fault(whole + 1, Flaw::BadNumber);
-        }
-        let mut tag = if (end - whole > 18) | (is_zero & is_negative) { Tag::Number } else { Tag::Integer };
-        if self.text[end] == b'.' {
-            (tag, end) = (Tag::Number, self.digits(end + 1)?);
-        }
-        if self.text[end] | 0x20 == b'e' {
-            std::hint::cold_path();
-            let is_signed = matches!(self.text[end + 1], b'+' | b'-');
-            (tag, end) = (Tag::Number, self.digits(end + 1 + usize::from(is_signed))?);
-        }
-        Ok((tag, end))
-    }
-
-    /// The end of a run of at least one digit.
-    #[inline(always)]
-    fn digits(&mut self, start: usize) -> Result<usize, Fault> {
-        if self.text[start].is_ascii_digit() { Ok(self.next_stop()) } else { fault(start, Flaw::BadNumber) }
     }
 
     #[inline(always)]
@@ -293,8 +235,20 @@ impl Indexer<'_> {
     }
 }
 
-#[inline(always)]
-fn fault<T>(position: usize, flaw: Flaw) -> Result<T, Fault> {
-    std::hint::cold_path();
-    Err(Fault { position, flaw })
+/// The stops come in the order in which they are asked for, so where a scan starts does not matter.
+impl Scalars for Indexer<'_> {
+    #[inline(always)]
+    fn text(&self) -> &[u8] {
+        self.text
+    }
+
+    #[inline(always)]
+    fn stop_in_string(&mut self, _: usize) -> usize {
+        self.stops.next(&mut self.cursor, self.text)
+    }
+
+    #[inline(always)]
+    fn end_of_digits(&mut self, _: usize) -> usize {
+        self.stops.next(&mut self.cursor, self.text)
+    }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use super::document::{Directory, Document, IRREGULAR_KEY, Tag};
+use super::document::{Directory, Document, IRREGULAR_KEY};
 use super::string::{same_bytes, unescape};
 
 /// Children past this count are reached through a [`Directory`].
@@ -21,21 +21,9 @@ impl Document {
     }
 
     /// The last member of an object with this key.
-    #[inline(always)]
+    #[inline]
     pub fn member(&self, object: u32, name: &[u8]) -> Option<u32> {
         self.last_named(object, name, NARROW).unwrap_or_else(|| self.member_of_wide(object, name))
-    }
-
-    #[inline(never)]
-    pub(super) fn descendant(&self, start: u32, names: &[Box<[u8]>]) -> Option<u32> {
-        let mut node = start;
-        for name in names {
-            if !matches!(self.node(node).tag, Tag::Object | Tag::SpacedObject | Tag::SkimmedObject) {
-                return None;
-            }
-            node = self.member(node, name)?;
-        }
-        Some(node)
     }
 
     /// `None` if the object has more than `most` members.
@@ -47,6 +35,9 @@ impl Document {
             most = most.checked_sub(1)?;
             if self.has_key(member, name) {
                 (found, shadowed) = (member, found);
+                if self.has_plain_keys {
+                    break;
+                }
             }
             member = self.node(member).next;
         }
@@ -57,7 +48,7 @@ impl Document {
     }
 
     #[inline(always)]
-    fn has_key(&self, member: u32, name: &[u8]) -> bool {
+    pub(super) fn has_key(&self, member: u32, name: &[u8]) -> bool {
         let node = self.node(member);
         if node.key_length == IRREGULAR_KEY {
             return self.has_irregular_key(member, name);
@@ -103,8 +94,16 @@ impl Document {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn repeats_a_key(&self, object: u32) -> bool {
+        !self.has_plain_keys && self.distinct_members(object).is_none()
+    }
+
     /// The number of members of an object, unless it repeats a key.
     pub(super) fn distinct_members(&self, object: u32) -> Option<usize> {
+        if self.has_plain_keys {
+            return Some(self.children(object).count());
+        }
         let count = self.count_if_distinct(object);
         if count.is_none() {
             self.note_repeated_key(object);

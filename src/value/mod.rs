@@ -14,6 +14,7 @@ mod document;
 mod element;
 mod error;
 pub mod fault;
+mod fields;
 mod flat;
 pub mod index;
 pub mod lenient;
@@ -24,8 +25,10 @@ mod object;
 mod order;
 pub mod packed;
 pub mod path;
+mod pen;
 pub mod print;
 mod repeated;
+mod scalar;
 mod skim;
 mod sort_key;
 mod spelling;
@@ -47,11 +50,13 @@ pub use builder::Builder;
 pub use demand::Demand;
 pub use document::{Document, PADDING, Tag, string_before};
 pub use error::{Cause, Error, Result};
+pub use fields::{Fields, Name};
 pub use flat::{FlatBuilder, FlatRow, Label};
 pub use number::Number;
 pub use object::Object;
 pub use order::Comparison;
 pub use packed::Packed;
+pub use skim::{Lines, Skimmed, Skimmer};
 pub use spelling::Spelling;
 pub use stops::{Quoting, Stops};
 pub use string::{count_characters, same_bytes, unescape};
@@ -135,6 +140,33 @@ impl Value {
         }
     }
 
+    /// The same value. A value is written in parts, one for each field, and a plain move reads it back whole, on
+    /// which processors stall for some twenty cycles if it has just been written. This move goes part by part.
+    #[inline(always)]
+    pub fn moved(self) -> Value {
+        match self {
+            Value::Span(tag, node, document) => Value::Span(tag, node, document),
+            Value::Integer(integer) => Value::Integer(integer),
+            Value::Float(float) => Value::Float(float),
+            Value::Array(array) => Value::Array(array),
+            Value::Object(object) => Value::Object(object),
+            other => other,
+        }
+    }
+
+    /// Leaves null in its place.
+    #[inline(always)]
+    pub fn take(&mut self) -> Value {
+        std::mem::take(self).moved()
+    }
+
+    /// Replaces a null, which needs no dropping, so that `value` can be built right here.
+    #[inline(always)]
+    pub fn fill(&mut self, value: Value) {
+        debug_assert!(self.is_null());
+        std::mem::forget(std::mem::replace(self, value));
+    }
+
     /// Raises a [`Value::Raised`].
     #[inline]
     pub fn into_result(self) -> Result<Value> {
@@ -162,7 +194,7 @@ impl Value {
             Value::Integer(integer) => Some(Number::Integer(*integer)),
             Value::Float(float) => Some(Number::Float(*float)),
             Value::Span(Tag::Integer, node, document) => Some(Number::Integer(document.integer_of(*node))),
-            Value::Span(Tag::Number, node, document) => Some(Number::parse(document.text_of(*node))),
+            Value::Span(Tag::Number, node, document) => Some(document.number_of(*node)),
             _ => None,
         }
     }
@@ -227,12 +259,13 @@ impl Value {
     }
 }
 
-/// Pushes what `make` gives. Making room first lets the compiler build the value in its place; otherwise it
-/// is written in pieces and at once read back whole, on which processors stall.
+/// Pushes what `make` gives. Making room first lets the compiler build the value in its place: see [`Value::moved`].
 #[inline(always)]
-pub fn push_with<T: Default>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
-    let place = list.push_mut(T::default());
-    std::mem::forget(std::mem::replace(place, make()));
+pub fn push_with<T>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
+    list.reserve(1);
+    let made = make();
+    // A push that could still grow the list would keep the value in memory, in case that fails.
+    if list.len() == list.capacity() { std::mem::forget(made) } else { list.push(made) }
 }
 
 /// Runs one level of a recursion over a value, which a program can make deeper than any stack.

@@ -15,11 +15,11 @@ pub enum Number {
 }
 
 impl Number {
-    /// Reads a valid JSON number.
+    /// Reads the valid JSON number in the first `length` bytes of `source`.
     #[inline(always)]
-    pub(super) fn parse(text: &[u8]) -> Number {
-        let float = parse_float(text);
-        if float.abs() < 1e17 { Number::Float(float) } else { Number::parse_large(text, float) }
+    pub(super) fn parse(source: &[u8], length: usize) -> Number {
+        let float = parse_short_decimal(source, length);
+        if float.abs() < 1e17 { Number::Float(float) } else { Number::parse_large(&source[..length], float) }
     }
 
     #[cold]
@@ -97,13 +97,47 @@ fn parse_float(text: &[u8]) -> f64 {
     fast_float2::parse(text).unwrap_or(f64::NAN)
 }
 
-/// Reads a JSON integer of at most 18 digits.
-#[inline]
-pub(super) fn parse_short_integer(text: &[u8]) -> i64 {
-    let magnitude = |digits: &[u8]| digits.iter().fold(0, |total, digit| total * 10 + i64::from(digit & 0xF));
-    match text {
-        [b'-', digits @ ..] => -magnitude(digits),
-        digits => magnitude(digits),
+/// The value of the first `count` bytes of a word, which are digits. It takes no branch on their number.
+#[inline(always)]
+fn parse_digits(word: u64, count: usize) -> i64 {
+    let digits = (word & 0x0F0F_0F0F_0F0F_0F0F) << (64 - 8 * count);
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    (quads.wrapping_mul(10_000 << 32 | 1) >> 32) as i64
+}
+
+/// [`parse_float`] of the first `length` bytes of `source`, which is quicker if a word holds all their digits.
+#[inline(never)]
+fn parse_short_decimal(source: &[u8], length: usize) -> f64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+    let sign = usize::from(source[0] == b'-');
+    if let (Some(word), count @ 3..=8) = (source[sign..].first_chunk(), length - sign) {
+        let word = u64::from_le_bytes(*word);
+        // Of the bytes in a number, only digits have this bit.
+        let others = !word & (ONES * 0x10) & u64::MAX >> (64 - 8 * count);
+        let point = others.trailing_zeros() as usize / 8;
+        if others != 0 && others & (others - 1) == 0 && (word >> (8 * point)) as u8 == b'.' {
+            let before = (1 << (8 * point)) - 1;
+            // Both numbers are exact, so their quotient is the nearest double.
+            let magnitude = parse_digits(word & before | word >> 8 & !before, count - 1) as f64;
+            return f64::from_bits((magnitude / POWERS[(count - 1 - point) % 8]).to_bits() | (sign as u64) << 63);
+        }
+    }
+    parse_float(&source[..length])
+}
+
+/// Reads the JSON integer of at most 18 digits in the first `length` bytes of `source`.
+#[inline(always)]
+pub(super) fn parse_short_integer(source: &[u8], length: usize) -> i64 {
+    #[inline(never)]
+    fn digit_by_digit(text: &[u8]) -> i64 {
+        let magnitude = |digits: &[u8]| digits.iter().fold(0, |total, digit| total * 10 + i64::from(digit & 0xF));
+        text.strip_prefix(b"-").map_or_else(|| magnitude(text), |digits| -magnitude(digits))
+    }
+    match source.first_chunk::<8>() {
+        Some(word) if length <= 8 && word[0] != b'-' => parse_digits(u64::from_le_bytes(*word), length),
+        _ => digit_by_digit(&source[..length]),
     }
 }
 

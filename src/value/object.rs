@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::string::same_bytes;
-use super::{Error, Kind, Result, Spelling, Value, push_with};
+use super::{Document, Error, Kind, Result, Spelling, Tag, Value, push_with};
 
 /// Up to this many members, a scan beats hashing.
 const SCAN_LIMIT: usize = 16;
@@ -36,9 +36,10 @@ fn name_of(key: &Value) -> Cow<'_, [u8]> {
 
 #[inline(always)]
 fn is_named(key: &Value, name: &[u8]) -> bool {
-    match key.as_plain_bytes() {
-        Some(bytes) => same_bytes(bytes, name),
-        None => is_named_with_escapes(key, name),
+    match key {
+        Value::Span(Tag::Key, node, document) => document.has_key(*node, name),
+        _ if let Some(bytes) = key.as_plain_bytes() => same_bytes(bytes, name),
+        _ => is_named_with_escapes(key, name),
     }
 }
 
@@ -60,6 +61,21 @@ impl Object {
             object.rehash();
         }
         object
+    }
+
+    /// An object whose members `fill` writes in their places, which start as nulls. The keys must be distinct strings.
+    #[inline(always)]
+    pub fn filled(count: usize, capacity: usize, fill: impl FnOnce(&mut [(Value, Value)])) -> Rc<Object> {
+        let mut shared = Rc::<Object>::default();
+        if let Some(object) = Rc::get_mut(&mut shared) {
+            object.members = Vec::with_capacity(capacity);
+            (0..count).for_each(|_| push_with(&mut object.members, Default::default));
+            fill(&mut object.members);
+            if count > SCAN_LIMIT {
+                object.rehash();
+            }
+        }
+        shared
     }
 
     #[inline]
@@ -108,7 +124,7 @@ impl Object {
     }
 
     /// Sets a member. A key that is already there keeps its place.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: Value, value: Value) {
         let position = self.position(&name_of(&key));
         match position {
@@ -118,7 +134,7 @@ impl Object {
     }
 
     /// [`Object::insert`] for a key that a program computed.
-    #[inline]
+    #[inline(always)]
     pub fn try_insert(&mut self, key: Value, value: Value) -> Result<()> {
         if key.kind() != Kind::String {
             return Err(Error::about("Cannot use {} as object key", [&key]));
@@ -137,9 +153,13 @@ impl Object {
     }
 
     /// Adds a member whose key the caller knows to be absent.
-    #[inline]
+    #[inline(always)]
     pub fn push_new(&mut self, key: Value, value: Value) {
-        self.members.push((key, value));
+        push_with(&mut self.members, Default::default);
+        if let Some(member) = self.members.last_mut() {
+            member.0.fill(key.moved());
+            member.1.fill(value.moved());
+        }
         match &mut self.lookup {
             Some(lookup) => lookup.add(&self.members, self.members.len() - 1),
             None if self.members.len() > SCAN_LIMIT => self.rehash(),
@@ -194,27 +214,33 @@ impl FromIterator<(Value, Value)> for Object {
     }
 }
 
+fn open(document: &Rc<Document>, node: u32, spelling: Option<&Spelling>) -> Rc<Object> {
+    let mut opened = match document.distinct_members(node) {
+        // An object is opened to be changed, which often means one more member.
+        Some(count) => Object::filled(count, count + 1, |members| {
+            for ((key, value), child) in members.iter_mut().zip(document.children(node)) {
+                key.fill(document.key(child));
+                value.fill(document.value(child));
+            }
+        }),
+        None => Rc::new(document.children(node).map(|child| (document.key(child), document.value(child))).collect()),
+    };
+    if let Some(spelling) = spelling {
+        Rc::make_mut(&mut opened).spelling = Some(Rc::new(spelling.clone()));
+    }
+    opened
+}
+
 impl Value {
     /// The members of an object for writing: opened if it is a span, copied if it is shared.
     #[inline]
     pub fn object_mut(&mut self) -> Option<&mut Object> {
-        if let Value::Span(tag, node, document) = self
+        if let Value::Span(tag, node, document) = &*self
             && tag.kind() == Kind::Object
         {
-            let member = |child| (document.key(child), document.value(child));
-            let mut object = match document.distinct_members(*node) {
-                Some(count) => {
-                    // An object is opened to be changed, which often means one more member.
-                    let mut distinct = Vec::with_capacity(count + 1);
-                    for child in document.children(*node) {
-                        push_with(&mut distinct, || member(child));
-                    }
-                    Object::from_distinct(distinct)
-                }
-                None => document.children(*node).map(member).collect(),
-            };
-            object.spelling = self.spelling().cloned().map(Rc::new);
-            *self = object.into();
+            let opened = open(document, *node, self.spelling());
+            drop(std::mem::take(self));
+            self.fill(Value::Object(opened));
         }
         match self {
             Value::Object(object) => Some(Rc::make_mut(object)),

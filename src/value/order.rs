@@ -155,21 +155,27 @@ fn same_contents(left: &Value, right: &Value) -> bool {
 
 #[inline]
 fn order(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
-    match (left, right) {
-        (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
-        _ if let Some(left) = left.as_plain_bytes()
-            && let Some(right) = right.as_plain_bytes() =>
-        {
-            compare_bytes(left, right)
-        }
-        _ => order_by_kind(left, right, purpose),
+    if let Some(first) = left.as_number() {
+        return right.as_number().map_or_else(
+            || Kind::Number.cmp(&right.kind()),
+            |second| match (first, second) {
+                (Number::Integer(first), Number::Integer(second)) => first.cmp(&second),
+                _ => match [first.to_f64(), second.to_f64()] {
+                    [first, second] if (first < second) | (first > second) => (first > second).cmp(&(first < second)),
+                    floats => order_ties(left, right, floats, purpose),
+                },
+            },
+        );
+    }
+    match left.as_plain_bytes().zip(right.as_plain_bytes()) {
+        Some((left, right)) => compare_bytes(left, right),
+        None => order_by_kind(left, right, purpose),
     }
 }
 
 #[inline(never)]
 fn order_by_kind(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
     match (left.kind(), right.kind()) {
-        (Kind::Number, Kind::Number) => order_numbers(left, right, purpose),
         (Kind::String, Kind::String) => left.as_bytes().cmp(&right.as_bytes()),
         (Kind::Bool, Kind::Bool) => left.is_truthy().cmp(&right.is_truthy()),
         (Kind::Array, Kind::Array) => descend(|| match (left, right) {
@@ -204,12 +210,9 @@ fn order_in_turn<V: std::borrow::Borrow<Value>>(
     }
 }
 
-#[inline]
-fn order_numbers(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
-    let (first, second) = match (left.as_number(), right.as_number()) {
-        (Some(Number::Integer(left)), Some(Number::Integer(right))) => return left.cmp(&right),
-        (left, right) => (left.map_or(0.0, Number::to_f64), right.map_or(0.0, Number::to_f64)),
-    };
+/// Two numbers whose doubles are equal, or not both numbers.
+#[inline(never)]
+fn order_ties(left: &Value, right: &Value, [first, second]: [f64; 2], purpose: Purpose) -> Ordering {
     match first.partial_cmp(&second) {
         Some(Ordering::Equal) if hides_digits(left, first) || hides_digits(right, first) => {
             let computed = matches!(left, Value::Float(_)) || matches!(right, Value::Float(_));

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::document::{Node, PADDING};
-use super::{Demand, Document, Error, Kind, Object, Spelling, Tag, Value, descend};
+use super::{Array, Demand, Document, Error, Kind, Object, Spelling, Tag, Value, descend, push_with};
 
 const NULL: u8 = 0;
 const FALSE: u8 = 1;
@@ -18,7 +18,7 @@ const STRING: u8 = 5;
 const ARRAY: u8 = 6;
 const OBJECT: u8 = 7;
 const SPAN: u8 = 8;
-/// Closes an array or an object.
+/// Closes an array, and the spellings of a span. An object starts with the number of its members instead.
 const END: u8 = 9;
 const ERROR: u8 = 10;
 
@@ -69,6 +69,13 @@ pub fn pack(value: &Value, demand: &Demand, bytes: &mut Vec<u8>) {
     }
 }
 
+/// Appends an array of the values that `pack_elements` appends.
+pub fn pack_array(bytes: &mut Vec<u8>, pack_elements: impl FnOnce(&mut Vec<u8>)) {
+    bytes.push(ARRAY);
+    pack_elements(bytes);
+    bytes.push(END);
+}
+
 #[inline(always)]
 fn put_word(kind: u8, word: u64, bytes: &mut Vec<u8>) {
     let mut packed = [kind; 9];
@@ -95,17 +102,19 @@ fn pack_scalar(value: &Value, tag: Tag, node: u32, document: &Document, bytes: &
             && !digits.starts_with(b"0.0000")
     };
     match tag {
-        _ if !document.spellings.is_empty() && !tag.is_key() => pack_span(document, node, bytes),
+        _ if !document.spellings.is_empty() && !tag.is_key() => pack_span(document, node, true, bytes),
         Tag::Integer => put_word(INTEGER, document.integer_of(node) as u64, bytes),
         Tag::Number if is_usual_fraction(document.text_of(node)) => {
             put_word(FLOAT, value.as_f64().unwrap_or_default().to_bits(), bytes)
         }
-        _ if let Some(text) = value.as_plain_bytes().filter(|text| !text.contains(&0x7F)) => put_string(text, bytes),
+        _ if let Some(text) = value.as_plain_bytes().filter(|text| document.is_canonical || !text.contains(&0x7F)) => {
+            put_string(text, bytes)
+        }
         Tag::Key | Tag::EscapedKey => {
             let key = Document::parse(&document.buffer[document.key_range_of(node)]).unwrap_or_default();
-            pack_span(&key, 0, bytes)
+            pack_span(&key, 0, true, bytes)
         }
-        _ => pack_span(document, node, bytes),
+        _ => pack_span(document, node, true, bytes),
     }
 }
 
@@ -113,19 +122,27 @@ fn pack_container(value: &Value, demand: &Demand, bytes: &mut Vec<u8>) {
     let is_object = value.kind() == Kind::Object;
     // An array where an object is expected stays whole, for the error to show, and so does the reverse.
     let is_mistaken = if is_object { demand.expects_array } else { !demand.members.is_empty() };
+    let is_whole = demand.is_whole || is_mistaken;
+    if let Some(whole) = is_whole.then(|| value.completed()).flatten() {
+        return pack_container(&whole, &Demand::WHOLE, bytes);
+    }
+    let is_only_copied = demand.is_copied && !is_whole && demand.members.is_empty() && demand.each.is_none();
     let each = match &demand.each {
-        _ if demand.is_whole || demand.is_copied || is_mistaken => Some(&Demand::WHOLE),
+        _ if is_only_copied => Some(demand),
+        _ if is_whole || demand.is_copied => Some(&Demand::WHOLE),
         each => each.as_deref(),
     };
-    if let Some(whole) = each.filter(|each| each.is_whole).and_then(|_| value.completed()) {
-        return pack_container(&whole, &Demand::WHOLE, bytes);
-    } else if let Value::Span(_, node, document) = value
-        && each.is_some_and(|each| each.is_whole)
-        && !document.hides_repeated_keys(*node)
+    if let Value::Span(_, node, document) = value
+        && (is_only_copied || each.is_some_and(|each| each.is_whole))
     {
-        return pack_span(document, *node, bytes);
+        if !document.hides_repeated_keys(*node) {
+            return pack_span(document, *node, !is_only_copied, bytes);
+        } else if let Some(whole) = value.completed() {
+            return pack_container(&whole, demand, bytes);
+        }
     }
-    bytes.push(if is_object { OBJECT } else { ARRAY });
+    let (start, mut count) = (bytes.len(), 0u32);
+    bytes.extend_from_slice(if is_object { &[OBJECT; 5] } else { &[ARRAY] });
     match each {
         Some(each) => descend(|| {
             for (key, child) in value.entries().into_iter().flatten() {
@@ -133,23 +150,31 @@ fn pack_container(value: &Value, demand: &Demand, bytes: &mut Vec<u8>) {
                     pack(&key, each, bytes);
                 }
                 pack(&child, each, bytes);
+                count += 1;
             }
         }),
         None => {
             for (name, inner) in &demand.members {
-                if let Some(member) = value.get(name) {
+                if let Some(member) = &value.get(name) {
                     put_string(name, bytes);
-                    pack(&member, inner, bytes);
+                    pack(member, inner, bytes);
+                    count += 1;
                 }
             }
         }
     }
-    bytes.push(END);
+    if is_object { bytes[start + 1..start + 5].copy_from_slice(&count.to_le_bytes()) } else { bytes.push(END) }
 }
 
-fn pack_span(document: &Document, root: u32, bytes: &mut Vec<u8>) {
-    let (range, nodes) = (document.range_of(root), &document.nodes[root as usize..document.node(root).next as usize]);
+/// Without the nodes inside it, a container is unpacked as a skimmed one.
+fn pack_span(document: &Document, root: u32, keeps_inner_nodes: bool, bytes: &mut Vec<u8>) {
+    let (range, own) = (document.range_of(root), document.node(root));
+    let nodes = match keeps_inner_nodes {
+        true => &document.nodes[root as usize..own.next as usize],
+        false => &[Node { next: root + 1, tag: own.tag.skimmed(), ..*own }],
+    };
     put_word(SPAN, range.len() as u64 | (nodes.len() as u64) << 32, bytes);
+    bytes.push(u8::from(document.has_plain_keys) | u8::from(document.is_canonical) << 1);
     bytes.extend_from_slice(&document.buffer[range.clone()]);
     let (start, offset) = (bytes.len(), range.start as u32);
     bytes.resize(start + 16 * nodes.len(), 0);
@@ -183,7 +208,7 @@ fn has_more(bytes: &mut &[u8]) -> bool {
 }
 
 /// Takes one value off the front of `bytes`.
-#[inline]
+#[inline(always)]
 pub fn unpack(bytes: &mut &[u8]) -> Value {
     match take::<1>(bytes)[0] {
         FALSE => Value::Bool(false),
@@ -194,32 +219,48 @@ pub fn unpack(bytes: &mut &[u8]) -> Value {
             let length = u32::from_le_bytes(take(bytes)) as usize;
             Value::from_utf8(bytes.split_off(..length).unwrap_or_default())
         }
-        kind @ (ARRAY | OBJECT) => descend(|| unpack_container(kind, bytes)),
-        SPAN => unpack_span(bytes),
-        ERROR => Value::Raised(Rc::new(Error::from_parts(&unpack(bytes)))),
+        ARRAY => Value::Array(unpack_array(bytes)),
+        OBJECT => Value::Object(unpack_object(bytes)),
+        SPAN => unpack_span(bytes).value(0),
+        ERROR => Value::Raised(unpack_error(bytes)),
         _ => Value::Null,
     }
 }
 
-fn unpack_container(kind: u8, bytes: &mut &[u8]) -> Value {
-    if kind == ARRAY {
-        return std::iter::from_fn(|| has_more(bytes).then(|| unpack(bytes))).collect();
-    }
-    // Most objects that were cut down have one or two members, and may be kept by the million.
-    let mut members = Vec::with_capacity(2);
-    while has_more(bytes) {
-        members.push((unpack(bytes), unpack(bytes)));
-    }
-    Object::from_distinct(members).into()
+fn unpack_error(bytes: &mut &[u8]) -> Rc<Error> {
+    Rc::new(Error::from_parts(&unpack(bytes)))
 }
 
-fn unpack_span(bytes: &mut &[u8]) -> Value {
+fn unpack_array(bytes: &mut &[u8]) -> Rc<Array> {
+    let mut elements = Vec::new();
+    descend(|| {
+        while has_more(bytes) {
+            push_with(&mut elements, || unpack(bytes));
+        }
+    });
+    Rc::new(elements.into())
+}
+
+fn unpack_object(bytes: &mut &[u8]) -> Rc<Object> {
+    let count = u32::from_le_bytes(take(bytes)) as usize;
+    let fill = |members: &mut [(Value, Value)]| {
+        for (key, member) in members {
+            key.fill(unpack(bytes));
+            member.fill(unpack(bytes));
+        }
+    };
+    descend(|| Object::filled(count, count, fill))
+}
+
+fn unpack_span(bytes: &mut &[u8]) -> Rc<Document> {
     let [length, count] = [0, 1].map(|_| u32::from_le_bytes(take(bytes)) as usize);
+    let [flags] = take(bytes);
+    let (has_plain_keys, is_canonical) = (flags & 1 != 0, flags & 2 != 0);
     let mut buffer = Vec::with_capacity(length + PADDING);
     buffer.extend_from_slice(bytes.split_off(..length).unwrap_or_default());
     buffer.extend_from_slice(&[0; PADDING]);
     let nodes = bytes.split_off(..16 * count).unwrap_or_default().as_chunks().0.iter().map(Node::from_bytes).collect();
-    let mut document = Document { buffer, length, nodes, ..Document::default() };
+    let mut document = Document { buffer, length, nodes, has_plain_keys, is_canonical, ..Document::default() };
     while has_more(bytes) {
         let [offset, is_date, tag, plain] = [(); 4].map(|()| unpack(bytes));
         let text = |text: Value| text.as_str().map(String::from);
@@ -227,5 +268,5 @@ fn unpack_span(bytes: &mut &[u8]) -> Value {
             .spellings
             .push((offset.as_count(), Spelling { tag: text(tag), plain: text(plain), is_date: is_date.is_truthy() }));
     }
-    Rc::new(document).value(0)
+    Rc::new(document)
 }

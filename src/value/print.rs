@@ -5,11 +5,12 @@ use std::fmt;
 use bstr::ByteSlice;
 
 pub use super::measure::{check_depth, check_size, room};
+use super::number::is_round;
 pub use super::style::{Indent, Palette, Style, respell_numbers_in_text};
 use super::styled::Printer;
-use super::verbatim::write_compact;
-pub use super::verbatim::{close, write_node};
-use super::{Kind, MAX_STRING_LENGTH, Result, Value};
+pub use super::verbatim::{Fixed, close, write_node};
+use super::verbatim::{Respelling, write_compact};
+use super::{Document, Kind, MAX_STRING_LENGTH, Result, Value};
 
 #[inline]
 pub fn write(value: &Value, style: Style, output: &mut Vec<u8>) -> Result<()> {
@@ -20,11 +21,52 @@ pub fn write(value: &Value, style: Style, output: &mut Vec<u8>) -> Result<()> {
 #[inline(always)]
 pub fn write_at(value: &Value, style: &Style, depth: usize, output: &mut Vec<u8>) -> Result<()> {
     if style.is_verbatim() {
-        write_compact(value, depth, room(output), output)
+        write_compact(value, depth, room(output), output, Verbatim)
+    } else if style.is_compact() {
+        write_compact(value, depth, room(output), output, Canonical(style))
     } else if style.is_decorated() {
         Printer::<true>::new(style, output).value(value, depth)
     } else {
         Printer::<false>::new(style, output).value(value, depth)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Verbatim;
+
+impl Respelling for Verbatim {
+    #[inline(always)]
+    fn write(self, _: &Value, _: usize, _: &mut Vec<u8>) -> Option<Result<()>> {
+        None
+    }
+
+    #[inline(always)]
+    fn copies(self, _: &Document) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Canonical<'a>(&'a Style);
+
+impl Respelling for Canonical<'_> {
+    #[inline(always)]
+    fn write(self, leaf: &Value, depth: usize, output: &mut Vec<u8>) -> Option<Result<()>> {
+        #[inline(never)]
+        fn respell(leaf: &Value, style: &Style, depth: usize, output: &mut Vec<u8>) -> Result<()> {
+            Printer::<false>::new(style, output).value(leaf, depth)
+        }
+        let may_differ = match leaf {
+            Value::Span(_, _, document) => !document.is_canonical,
+            Value::Integer(integer) => is_round(*integer),
+            _ => false,
+        };
+        may_differ.then(|| respell(leaf, self.0, depth, output))
+    }
+
+    #[inline(always)]
+    fn copies(self, document: &Document) -> bool {
+        document.is_canonical
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::number::{compare_decimals, split_decimal, write_float};
 use super::order::hides_digits;
-use super::{Kind, Value, descend};
+use super::verbatim::copy;
+use super::{Kind, Tag, Value, descend};
 
 /// Ends a string, an array or the keys of an object. It is less than anything that could come there instead.
 const END: u8 = 0;
@@ -12,6 +13,17 @@ impl Value {
     /// Returns false if the value holds NaN, and so is not even equal to itself.
     #[inline]
     pub fn write_sort_key(&self, key: &mut Vec<u8>) -> bool {
+        // The usual key. A string that needs no escapes holds no zero.
+        if let Value::Span(Tag::String, node, document) = self {
+            let (range, start) = (document.range_of(*node), key.len());
+            copy(document, range.clone(), key);
+            (key[start], key[start + range.len() - 1]) = (2 * Kind::String as u8 + 1, END);
+            return true;
+        }
+        self.write_any_sort_key(key)
+    }
+
+    fn write_any_sort_key(&self, key: &mut Vec<u8>) -> bool {
         key.push(2 * self.kind() as u8 + 1 + u8::from(matches!(self, Value::Bool(true))));
         match self.kind() {
             Kind::Null | Kind::Bool => true,

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::Kind;
+use super::{Document, Kind};
 
 /// The default is compact, with untouched parts as they were written.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -72,9 +72,23 @@ impl Style {
         self.sort_keys | self.color | self.ascii
     }
 
+    /// Whether it writes a node as the document has it, less its white space.
+    #[inline(always)]
+    pub fn copies(&self, document: &Document, node: u32) -> bool {
+        !self.is_decorated()
+            && (!self.canonical || document.is_canonical)
+            && !(self.pretty && document.node(node).tag.is_container())
+    }
+
+    /// Whether it can write most containers without a look inside them.
+    #[inline(always)]
+    pub fn is_compact(&self) -> bool {
+        !(self.pretty | self.is_decorated())
+    }
+
     #[inline(always)]
     pub fn is_verbatim(&self) -> bool {
-        !(self.pretty | self.canonical | self.is_decorated())
+        self.is_compact() & !self.canonical
     }
 }
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::document::IRREGULAR_KEY;
 use super::measure::{LONG, check_depth, check_room, reserve_if_long, room};
 use super::number::{is_round, may_need_respelling, write_float, write_respelt};
+use super::pen::Pen;
 use super::string::{compare_bytes, may_have_other_escapes, write_quoted, write_quoted_ascii};
 use super::style::{Indent, Ink, Palette, Style};
 use super::verbatim::{copy, write_leaf};
@@ -70,8 +71,16 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalar(&mut self, value: &Value, ink: Ink) -> Result<()> {
+        match value {
+            Value::Span(_, _, document) if !IS_DECORATED && document.is_canonical => write_leaf(value, self.output),
+            _ => self.any_scalar(value, ink)?,
+        }
+        Ok(())
+    }
+
+    fn any_scalar(&mut self, value: &Value, ink: Ink) -> Result<()> {
         if self.is_timed {
             reserve_if_long(value, self.output)?;
         }
@@ -106,7 +115,7 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
 
     #[inline(always)]
     fn number(&mut self, document: &Document, node: u32) {
-        match self.style.respells_numbers && may_need_respelling(document.text_of(node)) {
+        match self.style.respells_numbers && !document.is_canonical && may_need_respelling(document.text_of(node)) {
             true => write_respelt(document.text_of(node), self.output),
             false => copy(document, document.range_of(node), self.output),
         }
@@ -122,7 +131,7 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
         let is_cut_short = text.len() > self.room;
         let rewrites_strings = is_cut_short
             || (self.is_ascii() && !text.is_ascii())
-            || (self.style.canonical && memchr::memchr(0x7F, text).is_some());
+            || (self.style.canonical && !document.is_canonical && memchr::memchr(0x7F, text).is_some());
         let outer = std::mem::replace(&mut self.rewrites_strings, rewrites_strings);
         let written = self.container_node(document, container, depth);
         self.rewrites_strings = outer;
@@ -131,6 +140,7 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
 
     fn container_node(&mut self, document: &Rc<Document>, container: u32, depth: usize) -> Result<()> {
         match document.node(container).tag {
+            _ if self.may_copy() && self.style.pretty => self.indent_with_patches(document, container, depth),
             Tag::Array | Tag::Object if self.may_copy() => self.copy_with_patches(document, container, depth),
             Tag::Array | Tag::SpacedArray => {
                 self.container(Ink::Array, document.children(container), depth, |printer, child| {
@@ -143,35 +153,97 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
 
     #[inline(always)]
     fn may_copy(&self) -> bool {
-        !(IS_DECORATED | self.style.pretty | self.rewrites_strings)
+        !(IS_DECORATED | self.rewrites_strings)
     }
 
-    /// Copies a container that holds no white space, stopping only at what jq would spell otherwise.
+    /// Whether a scalar, or the keys of an object, cannot be copied as they stand.
+    #[inline(always)]
+    fn needs_patch(&self, document: &Document, node: u32) -> bool {
+        match document.node(node).tag {
+            tag if !self.style.canonical => document.hides_repeated_keys(node) && tag.is_object(),
+            _ if document.is_canonical => false,
+            Tag::Number => self.style.respells_numbers && may_need_respelling(document.text_of(node)),
+            Tag::EscapedString => may_have_other_escapes(document.text_of(node)),
+            tag => tag.is_object() && !has_plain_keys(document, node),
+        }
+    }
+
+    #[inline(never)]
+    fn patch(&mut self, document: &Rc<Document>, node: u32, depth: usize) -> Result<()> {
+        match document.value(node) {
+            object if object.is_container() => self.built(&object, depth),
+            scalar => self.scalar(&scalar, Ink::String),
+        }
+    }
+
+    /// Copies a container that holds no white space, stopping only at what needs a patch.
     fn copy_with_patches(&mut self, document: &Rc<Document>, container: u32, depth: usize) -> Result<()> {
         let (mut node, end, whole) = (container, document.node(container).next, document.range_of(container));
         let mut copied = whole.start;
         while node < end {
-            let tag = document.node(node).tag;
-            let needs_patch = match tag {
-                Tag::Number => self.style.respells_numbers && may_need_respelling(document.text_of(node)),
-                Tag::EscapedString => may_have_other_escapes(document.text_of(node)),
-                Tag::Object => !has_plain_keys(document, node),
-                _ => false,
-            };
-            if !needs_patch {
+            if !self.needs_patch(document, node) {
                 node += 1;
                 continue;
             }
             let range = document.range_of(node);
             copy(document, std::mem::replace(&mut copied, range.end)..range.start, self.output);
-            match tag {
-                Tag::Object => self.built(&document.value(node), depth)?,
-                _ => self.scalar(&document.value(node), Ink::String)?,
-            }
+            self.patch(document, node, depth)?;
             node = document.node(node).next;
         }
         copy(document, copied..whole.end, self.output);
         Ok(())
+    }
+
+    /// The same with indentation. One loop over the nodes takes a third of the time of a recursion.
+    fn indent_with_patches(&mut self, document: &Rc<Document>, mut node: u32, mut depth: usize) -> Result<()> {
+        let (text, (line, width), mut pen) = (&document.buffer[..], self.line(), Pen::at_end_of(self.output));
+        // Where the innermost open container ends and whether it is an object, and the same for those around it.
+        let ((mut end, mut is_in_object), mut outer) = ((0, false), SmallVec::<[(u32, bool); 16]>::new());
+        loop {
+            let (own, mut is_first) = (document.node(node), false);
+            if self.needs_patch(document, node) {
+                pen.lift(self.output);
+                self.patch(document, node, depth)?;
+                (pen, node) = (Pen::at_end_of(self.output), own.next);
+            } else if own.tag.is_container() {
+                check_depth(depth).inspect_err(|_| pen.lift(self.output))?;
+                (node, is_first) = (node + 1, node + 1 < own.next);
+                pen.put::<2>(if own.tag.is_object() { b"{}" } else { b"[]" }, 2 - usize::from(is_first), self.output);
+                if is_first {
+                    outer.push((end, is_in_object));
+                    (end, is_in_object, depth) = (own.next, own.tag.is_object(), depth + 1);
+                }
+            } else {
+                pen.put::<48>(&text[own.start as usize..], (own.end - own.start) as usize, self.output);
+                node += 1;
+            }
+            let start_line = |pen: &mut Pen, has_comma: bool, depth: usize, output: &mut Vec<u8>| {
+                let (line, length) = (&line[usize::from(!has_comma)..], usize::from(has_comma) + 1 + width * depth);
+                pen.put::<32>(line, length.min(32), output);
+                (32..length).for_each(|_| pen.put::<1>(&line[2..], 1, output));
+            };
+            while node == end
+                && let Some(around) = outer.pop()
+            {
+                depth -= 1;
+                start_line(&mut pen, false, depth, self.output);
+                pen.put::<1>(if is_in_object { b"}" } else { b"]" }, 1, self.output);
+                (end, is_in_object) = around;
+            }
+            if outer.is_empty() || pen.length > self.next_check {
+                pen.lift(self.output);
+                if outer.is_empty() {
+                    return Ok(());
+                }
+                self.check()?;
+            }
+            start_line(&mut pen, !is_first, depth, self.output);
+            if is_in_object {
+                let key = document.key_range_of(node);
+                pen.put::<32>(&text[key.start..], key.len(), self.output);
+                pen.put::<2>(b": ", 2, self.output);
+            }
+        }
     }
 
     /// Going from node to node takes half the time of making a value of each.
@@ -184,7 +256,10 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
             }
             Tag::String => self.rewrites_strings,
             Tag::EscapedString => {
-                self.rewrites_strings || (self.style.canonical && may_have_other_escapes(document.text_of(node)))
+                self.rewrites_strings
+                    || (self.style.canonical
+                        && !document.is_canonical
+                        && may_have_other_escapes(document.text_of(node)))
             }
             _ => IS_DECORATED && tag == Tag::NotANumber,
         };
@@ -284,17 +359,23 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
         }
     }
 
+    /// A comma, a line break and much indentation, and how many bytes of that make one level.
+    #[inline(always)]
+    fn line(&self) -> (&'static [u8; 33], usize) {
+        match self.style.indent {
+            Indent::Spaces(width) => (&const { line_of(b' ') }, usize::from(width)),
+            Indent::Tab => (&const { line_of(b'\t') }, 1),
+        }
+    }
+
     /// A copy of fixed size, cut back, is quicker than filling a few bytes.
     #[inline(always)]
     pub fn new_line(&mut self, depth: usize) {
         if self.style.pretty {
-            let (line, width) = match self.style.indent {
-                Indent::Spaces(width) => (&const { line_of(b' ') }, usize::from(width)),
-                Indent::Tab => (&const { line_of(b'\t') }, 1),
-            };
+            let (line, width) = self.line();
             let end = self.output.len() + 1 + width * depth;
-            self.output.extend_from_slice(line);
-            if end <= self.output.len() { self.output.truncate(end) } else { self.output.resize(end, line[1]) }
+            self.output.extend_from_slice(&line[1..]);
+            if end <= self.output.len() { self.output.truncate(end) } else { self.output.resize(end, line[2]) }
         }
     }
 
@@ -335,9 +416,9 @@ impl<'a, const IS_DECORATED: bool> Printer<'a, IS_DECORATED> {
     }
 }
 
-const fn line_of(indentation: u8) -> [u8; 32] {
-    let mut line = [indentation; 32];
-    line[0] = b'\n';
+const fn line_of(indentation: u8) -> [u8; 33] {
+    let mut line = [indentation; 33];
+    (line[0], line[1]) = (b',', b'\n');
     line
 }
 
@@ -345,5 +426,5 @@ const fn line_of(indentation: u8) -> [u8; 32] {
 #[inline(always)]
 fn has_plain_keys(document: &Document, object: u32) -> bool {
     let is_regular = |child: u32| document.node(child).key_length != IRREGULAR_KEY;
-    document.children(object).all(is_regular) && document.distinct_members(object).is_some()
+    document.has_plain_keys || (document.children(object).all(is_regular) && !document.repeats_a_key(object))
 }

@@ -3,46 +3,101 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
 use super::measure::{check_size, reserve_if_long};
 use super::number::write_float;
 use super::string::write_quoted;
-use super::{Document, Kind, Result, Tag, Value};
+use super::{Document, Kind, Quoting, Result, Tag, Value};
+
+/// What a compact style writes otherwise than it stands.
+pub(super) trait Respelling: Copy {
+    /// Writes a scalar or a span, unless it needs no respelling.
+    fn write(self, leaf: &Value, depth: usize, output: &mut Vec<u8>) -> Option<Result<()>>;
+    /// Whether no part of a document needs any.
+    fn copies(self, document: &Document) -> bool;
+}
 
 #[inline]
-pub(super) fn write_compact(value: &Value, depth: usize, room: usize, output: &mut Vec<u8>) -> Result<()> {
+pub(super) fn write_compact(
+    value: &Value,
+    depth: usize,
+    room: usize,
+    output: &mut Vec<u8>,
+    respelling: impl Respelling,
+) -> Result<()> {
     if value.holds_values() {
-        return write_built(value, depth, room, output);
+        return write_built(value, depth, room, output, respelling);
+    } else if let Some(written) = respelling.write(value, depth, output) {
+        return written;
     }
     reserve_if_long(value, output)?;
     write_leaf(value, output);
     Ok(())
 }
 
-fn write_built(value: &Value, depth: usize, room: usize, output: &mut Vec<u8>) -> Result<()> {
+fn write_built(
+    value: &Value,
+    depth: usize,
+    room: usize,
+    output: &mut Vec<u8>,
+    respelling: impl Respelling,
+) -> Result<()> {
     check_size(depth, room, output)?;
     match value {
         Value::Array(array) => {
             output.push(b'[');
             for element in &array.elements {
-                write_compact(element, depth + 1, room, output)?;
+                write_compact(element, depth + 1, room, output, respelling)?;
                 output.push(b',');
             }
             close(b']', output);
         }
         Value::Object(object) => {
             output.push(b'{');
-            for (key, member) in object.iter() {
-                reserve_if_long(key, output)?;
-                write_leaf(key, output);
-                output.push(b':');
-                write_compact(member, depth + 1, room, output)?;
-                output.push(b',');
+            let mut members = &object.members[..];
+            while let [(key, member), rest @ ..] = members {
+                if let Some((document, mut range)) = as_written(key, member)
+                    && respelling.copies(document)
+                {
+                    // Members that still stand side by side are copied as one.
+                    members = rest;
+                    while let [(key, member), rest @ ..] = members
+                        && let Some((same, next)) = as_written(key, member)
+                        && Rc::ptr_eq(document, same)
+                        && next.start == range.end + 1
+                    {
+                        (range.end, members) = (next.end, rest);
+                    }
+                    copy(document, range, output);
+                    output.push(b',');
+                    continue;
+                }
+                members = rest;
+                if !key.is_null() {
+                    write_compact(key, depth + 1, room, output, respelling)?;
+                    output.push(b':');
+                    write_compact(member, depth + 1, room, output, respelling)?;
+                    output.push(b',');
+                }
             }
             close(b'}', output);
         }
         _ => write_leaf(value, output),
     }
     Ok(())
+}
+
+/// Where a member stands, if it is as its document has it and can be copied from there.
+#[inline(always)]
+fn as_written<'a>(key: &'a Value, member: &Value) -> Option<(&'a Rc<Document>, Range<usize>)> {
+    let (Value::Span(Tag::Key, node, document), Value::Span(tag, same_node, same_document)) = (key, member) else {
+        return None;
+    };
+    let own = document.node(*node);
+    let is_untouched = node == same_node && Rc::ptr_eq(document, same_document) && !tag.is_key();
+    (is_untouched && own.key_gap == 2 && !own.tag.is_spaced() && !document.hides_repeated_keys(*node))
+        .then(|| (document, own.start as usize - usize::from(own.key_length) - 3..own.end as usize))
 }
 
 /// Ends a container whose every child was followed by a comma.
@@ -75,9 +130,7 @@ pub(super) fn write_leaf(value: &Value, output: &mut Vec<u8>) {
 pub fn write_node(document: &Rc<Document>, node: u32, output: &mut Vec<u8>) {
     match document.node(node).tag {
         _ if document.hides_repeated_keys(node) => write_as_read(&document.value(node), output),
-        Tag::SkimmedArray | Tag::SkimmedObject => document.write_skimmed(document.range_of(node), output),
-        Tag::SpacedArray => write_spaced(document, node, false, output),
-        Tag::SpacedObject => write_spaced(document, node, true, output),
+        tag if tag.is_spaced() => write_without_spaces(document, document.range_of(node), output),
         _ => copy(document, document.range_of(node), output),
     }
 }
@@ -99,28 +152,62 @@ fn write_as_read(container: &Value, output: &mut Vec<u8>) {
     close(if is_object { b'}' } else { b']' }, output);
 }
 
-fn write_spaced(document: &Rc<Document>, container: u32, is_object: bool, output: &mut Vec<u8>) {
-    output.push(if is_object { b'{' } else { b'[' });
-    for child in document.children(container) {
-        if is_object {
-            copy(document, document.key_range_of(child), output);
-            output.push(b':');
-        }
-        write_node(document, child, output);
-        output.push(b',');
-    }
-    close(if is_object { b'}' } else { b']' }, output);
+fn write_without_spaces(document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
+    dispatch!(Level::new(), simd => copy_between_spaces(simd, document, range, output))
 }
 
-/// Most spans are short: copying a fixed block and cutting it back is quicker than calling `memcpy`.
 #[inline(always)]
-pub(super) fn copy(document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
-    const BLOCK: usize = 32;
-    let length = range.end - range.start;
+fn copy_between_spaces<S: Simd>(simd: S, document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
+    let (mut quoting, mut kept_from) = (Quoting::default(), range.start);
+    for start in range.clone().step_by(64) {
+        let block = u8x64::from_slice(simd, &document.buffer[start..start + 64]);
+        let counted = u64::MAX >> (64 - (range.end - start).min(64));
+        let spaces = block.simd_le(b' ').to_bitmask() & !quoting.advance(block, 64).inside & counted;
+        let (mut firsts, mut lasts) = (spaces & !(spaces << 1), spaces & !(spaces >> 1));
+        while firsts != 0 {
+            copy(document, kept_from..start + firsts.trailing_zeros() as usize, output);
+            kept_from = start + lasts.trailing_zeros() as usize + 1;
+            (firsts, lasts) = (firsts & (firsts - 1), lasts & lasts.wrapping_sub(1));
+        }
+    }
+    copy(document, kept_from..range.end, output);
+}
+
+/// Most text is short: copying a block of this size and cutting it back is quicker than calling `memcpy`.
+const BLOCK: usize = 48;
+
+/// Appends the first `length` bytes of `padded`, which has at least a block's.
+#[inline(always)]
+fn copy_start(padded: &[u8], length: usize, output: &mut Vec<u8>) {
     if length > BLOCK {
-        return output.extend_from_slice(&document.buffer[range]);
+        return output.extend_from_slice(&padded[..length]);
     }
     let end = output.len() + length;
-    output.extend_from_slice(&document.buffer[range.start..range.start + BLOCK]);
+    output.extend_from_slice(&padded[..BLOCK]);
     output.truncate(end);
+}
+
+#[inline(always)]
+pub(super) fn copy(document: &Document, range: Range<usize>, output: &mut Vec<u8>) {
+    copy_start(&document.buffer[range.start..], range.end - range.start, output);
+}
+
+/// Text that is written for every message, such as a key.
+#[derive(Clone)]
+pub struct Fixed {
+    padded: Vec<u8>,
+    length: usize,
+}
+
+impl Fixed {
+    pub fn new(mut text: Vec<u8>) -> Fixed {
+        let length = text.len();
+        text.resize(length.max(BLOCK), 0);
+        Fixed { padded: text, length }
+    }
+
+    #[inline(always)]
+    pub fn write(&self, output: &mut Vec<u8>) {
+        copy_start(&self.padded, self.length, output);
+    }
 }

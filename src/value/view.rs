@@ -68,7 +68,7 @@ impl<'a> View<'a> {
             View::Built(value) => value.as_number(),
             View::Node(document, node) => match document.node(node).tag {
                 Tag::Integer => Some(Number::Integer(document.integer_of(node))),
-                Tag::Number => Some(Number::parse(document.text_of(node))),
+                Tag::Number => Some(document.number_of(node)),
                 _ => document.value(node).as_number(),
             },
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fearless_simd::Level;
 use jstage::value::print::{self, Style};
-use jstage::value::{Demand, Document, Value};
+use jstage::value::{Demand, Document, Skimmer, Value};
 
 /// Every width of vector that this processor has.
 fn levels() -> Vec<Level> {
@@ -16,41 +16,52 @@ fn levels() -> Vec<Level> {
     [best, Level::baseline()].into_iter().chain(narrower.into_iter().flatten()).collect()
 }
 
-/// What `demand` lets a program see of a value.
-fn seen(value: &Value, demand: &Demand) -> String {
-    let mut text = Vec::new();
-    print::write(value, Style::default(), &mut text).unwrap();
-    let children = match &demand.each {
+/// What `demand` lets a program see of a value, and how that is then written.
+fn seen(value: &Value, demand: &Demand, style: Style) -> String {
+    let children = match demand.each.as_deref().or(demand.is_whole.then_some(demand)) {
         Some(each) => Vec::from_iter(
-            value.entries().into_iter().flatten().map(|(key, child)| format!("{key} {}", seen(&child, each))),
+            value.entries().into_iter().flatten().map(|(key, child)| format!("{key} {}", seen(&child, each, style))),
         ),
-        None => Vec::from_iter(demand.members.iter().filter_map(|(name, inner)| Some(seen(&value.get(name)?, inner)))),
+        None => Vec::from_iter(
+            demand.members.iter().filter_map(|(name, inner)| Some(seen(&value.get(name)?, inner, style))),
+        ),
     };
-    format!("{} {:?} {:?} {children:?}", String::from_utf8_lossy(&text), value.as_number(), value.as_str())
+    let mut text = Vec::new();
+    print::write(value, style, &mut text).unwrap();
+    format!("{} {:?} {:?} [{}]", String::from_utf8_lossy(&text), value.as_number(), value.as_str(), children.join(", "))
 }
 
-/// Returns whether the text could be skimmed.
-pub fn assert_skims_as_indexed(text: &[u8], context: &str) -> bool {
-    let member = Demand::of_member;
+/// Skims `text` after the `earlier` one, whose gaps it then knows. Returns whether it could be skimmed.
+pub fn assert_skims_as_indexed(earlier: &[u8], text: &[u8], context: &str) -> bool {
+    let (member, shown) = (Demand::of_member, String::from_utf8_lossy(text));
     let demands = [
         member(b"a", member(b"b", Demand::WHOLE).and(member(b"n", Demand::of_each(Demand::default()))))
             .and(member(b"c", Demand::COPIED)),
         Demand::of_each(Demand::of_each(member(b"a", Demand::WHOLE))),
+        Demand::WHOLE,
     ];
-    let verdicts = levels().into_iter().zip(demands.iter().cycle()).map(|(level, demand)| {
-        let (mut document, mut found) = (Document::default(), Vec::new());
+    let indexed = str::from_utf8(text).ok().and_then(|text| Document::slurp(text).ok());
+    let indexed = indexed.map(|messages| Vec::from_iter(messages.elements().unwrap()));
+    let indexed = indexed.filter(|messages| messages.iter().all(Value::is_container));
+    for (level, demand) in levels().into_iter().cycle().zip(demands.iter().cycle().skip(text.len() % 3)).take(4) {
+        let (mut document, mut skimmer, mut found) = (Document::default(), Skimmer::default(), Vec::new());
+        document.load(earlier.to_vec(), earlier.len());
+        skimmer.skim_at(level, &mut document, demand, drop);
         document.load(text.to_vec(), text.len());
-        let Some(breaks) = document.skim_at(level, demand, &mut found) else { return false };
-        let (document, shown) = (Rc::new(document), String::from_utf8_lossy(text));
-        let skimmed = Vec::from_iter(found.iter().map(|&(node, _)| seen(&document.value(node), demand)));
-        let lines = text.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_empty());
-        let parse =
-            |line| Value::parse(line).unwrap_or_else(|fault| panic!("{context}: accepted {fault:?} in {shown}"));
-        assert_eq!(skimmed, Vec::from_iter(lines.map(|line| seen(&parse(line), demand))), "{context}: {shown}");
-        assert_eq!(breaks, text.iter().filter(|&&byte| byte == b'\n').count(), "{context}");
-        true
-    });
-    let verdicts = Vec::from_iter(verdicts);
-    assert!(verdicts.iter().all(|&verdict| verdict == verdicts[0]), "{context}: the widths disagree");
-    verdicts[0]
+        let lines = skimmer.skim_at(level, &mut document, demand, |message| found.push(message));
+        assert_eq!(lines.is_some(), indexed.is_some(), "{context}: {shown}");
+        let (Some(lines), Some(indexed), document) = (lines, &indexed, Rc::new(document)) else { continue };
+        let breaks = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
+        assert_eq!((found.len(), lines.breaks), (indexed.len(), breaks(text)), "{context}: {shown}");
+        for message in found {
+            let whole = Value::parse(&text[message.range.clone()]).unwrap();
+            let as_jq = Style { respells_numbers: true, ..Style::CANONICAL };
+            for style in [Style::default(), as_jq, Style { pretty: true, ..as_jq }] {
+                let skimmed = seen(&document.value(message.node), demand, style);
+                assert_eq!(skimmed, seen(&whole, demand, style), "{context}: {shown}");
+            }
+            assert_eq!(message.line, breaks(&text[..message.range.start]), "{context}: {shown}");
+        }
+    }
+    indexed.is_some()
 }

@@ -70,3 +70,18 @@ fn finds_the_last_of_each_key_in_wide_objects_and_after_long_gaps() {
     assert_eq!([&long_key, "a", "b"].map(|key| object.get(key).unwrap().to_string()), ["1", "2", "3"]);
     assert_eq!(object.count(), Some(503));
 }
+
+#[test]
+fn a_short_decimal_is_read_as_its_nearest_double() {
+    for (seed, mut random) in seeded(5000) {
+        let [whole, fraction] = [1, 0].map(|least| {
+            let digits = random.u32(1..7);
+            format!("{:01$}", random.u32(..10_u32.pow(digits)), (1 - least) * digits as usize)
+        });
+        let sign = generate::pick(&mut random, &["", "-"]);
+        let text =
+            format!("{sign}{whole}{}{fraction}", generate::pick(&mut random, &[".", ".", ".", "e", "e-", ".5e"]));
+        let read = Value::parse(format!("[{text},1.5]").as_bytes()).unwrap().at(0).unwrap().as_f64().unwrap();
+        assert_eq!(read.to_bits(), text.parse::<f64>().unwrap().to_bits(), "seed {seed}: {text}");
+    }
+}

@@ -30,7 +30,9 @@ const NUMBERS: [&str; 18] = [
     "-1e-400",
     "0.00001",
 ];
-const STRINGS: [&str; 9] = [
+const STRINGS: [&str; 11] = [
+    r#""a key that is longer than a prefix, 1""#,
+    r#""a key that is longer than a prefix, 2""#,
     r#""a""#,
     r#""b""#,
     r#""\u0061""#,
@@ -194,7 +196,8 @@ struct Example {
 
 fn example(random: &mut Rng) -> Example {
     let (odd, count) = ([0, 0, 2, 10][random.usize(..4)], [0, 3, 20, 70][random.usize(..4)]);
-    let style = Style { sort_keys: random.u32(..5) == 0, pretty: random.u32(..3) == 0, ..Style::default() };
+    let [sort_keys, pretty, canonical] = [5, 3, 3].map(|odds| random.u32(..odds) == 0);
+    let style = Style { sort_keys, pretty, canonical, ..Style::default() };
     let program = format!("{}{}", total(random, 2), pick(random, &["", "", "", " | .[]?"]));
     Example {
         elements: (0..count).map(|_| element(random, odd)).collect(),
@@ -271,6 +274,41 @@ fn inputs_are_folded_as_they_would_be_collected() {
         let settings = Settings { null_input: true, ..varied(&mut random, encoding) };
         let done = run(Mode::Split, &with("inputs"), &elements.join("\n"), None, settings);
         assert_eq!(observed(&done), expected, "seed {seed}: {}\n{}", with("inputs"), elements.join("\n"));
+    }
+}
+
+#[test]
+fn amounts_that_are_gathered_by_key_add_up_as_they_do_in_turn() {
+    const UPDATES: [&str; 10] = [
+        ".[$m.s] += $m.n",
+        ".[$m.s] += 1",
+        ".[$m.k] += $m.in.x",
+        ".[$m.s].sum += $m.n * $c",
+        ".by[$m.s] += $m.k",
+        "$m.s as $s | $m.id as $id | .[$s + \"!\"] += $id",
+        "$m.n as $n | $m.s as $s | .[$s] += $n",
+        "$m.in.x as $unused | .sum += $m.n",
+        ". + $m.n",
+        ".[$m.s] += $m.in.tags[0].v",
+    ];
+    for (seed, mut random) in seeded(300) {
+        let (odd, encoding) = ([0, 0, 3][random.usize(..3)], Encoding::default());
+        let elements = Vec::from_iter((0..70).map(|_| element(&mut random, odd)));
+        let initial =
+            pick(&mut random, &["{}", "null", "null", "{a: 0.1, b: 9223372036854775807}", "{b: \"x\"}", "0.1"]);
+        let program = format!("reduce @ as $m ({initial}; {})", pick(&mut random, &UPDATES));
+        let (lines, array) = (elements.join("\n"), format!("[{}]", elements.join(",")));
+        let (over_array, context) = (program.replace('@', ".[]"), format!("seed {seed}: {program}\n{lines}"));
+        let expected = plain(Mode::Split, &over_array, &array, encoding);
+        let slurped = run(Mode::Split, &over_array, &lines, Some(Batch::All), varied(&mut random, encoding));
+        assert_eq!(observed(&slurped), expected, "-s, {context}");
+        // An effect keeps the program whole. The error must name the same line as it does then.
+        let [gathered, in_turn] = ["", "input_line_number as $line | "].map(|effect| {
+            let settings = Settings { null_input: true, ..varied(&mut random, encoding) };
+            let done = run(Mode::Split, &(effect.to_owned() + &program.replace('@', "inputs")), &lines, None, settings);
+            (String::from_utf8(done.output).unwrap(), done.reports)
+        });
+        assert_eq!(gathered, in_turn, "inputs, {context}");
     }
 }
 

@@ -17,7 +17,7 @@ fn runtime() -> Rc<Runtime> {
 fn first_results(run: impl FnOnce(Emit) -> Flow) -> Result<Vec<Value>, Error> {
     let mut results = Vec::new();
     let outcome = run(&mut |result| {
-        results.push(result);
+        results.push(result.take());
         if results.len() < MOST_RESULTS { Ok(()) } else { Err(Stop::Break) }
     });
     if let Err(Stop::Error(error)) = outcome { Err(error) } else { Ok(results) }
@@ -25,10 +25,8 @@ fn first_results(run: impl FnOnce(Emit) -> Flow) -> Result<Vec<Value>, Error> {
 
 /// What `stages` make of a message.
 pub fn outputs(stages: &[Stage], mut message: Value) -> Vec<Value> {
-    first_results(|emit| {
-        Runner::new(stages, &runtime(), u64::MAX, false).run(&mut message, &mut |result| emit(result.clone()))
-    })
-    .unwrap_or_default()
+    first_results(|emit| Runner::new(stages, &runtime(), u64::MAX, false).run(&mut message, &mut |result| emit(result)))
+        .unwrap_or_default()
 }
 
 pub struct Trial<'a> {

@@ -48,7 +48,7 @@ impl Engine for InputStage {
 
 fn only_result(code: &Code, message: &Value) -> Flow<Value> {
     let (mut only, breach) = (None, || Error::new("the partition expression must give exactly one value").into());
-    code.run(&mut message.clone(), &mut |result| only.replace(result).map_or(Ok(()), |_| Err(breach())))?;
+    code.run(&mut message.clone(), &mut |result| only.replace(result.take()).map_or(Ok(()), |_| Err(breach())))?;
     only.ok_or_else(breach)
 }
 

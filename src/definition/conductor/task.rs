@@ -88,10 +88,10 @@ impl Engine for Task {
             runtime: runtime.clone(),
         };
         Code::Many(Box::new(move |message, emit| match running.output(message) {
-            Ok(output) => emit(output),
+            Ok(mut output) => emit(&mut output),
             Err(error) if matches!(error.cause(), Cause::Cancelled) => Err(error.into()),
             Err(error) => {
-                emit(Value::record([("error", language::error_text(&error).into())]))?;
+                emit(&mut Value::record([("error", language::error_text(&error).into())]))?;
                 // The span of an error in an expression from the data does not point into the stage's text.
                 Err(with_advice(&error).at(&error.site().filter(|_| running.is_fixed)).into())
             }

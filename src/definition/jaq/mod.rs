@@ -42,7 +42,9 @@ impl Engine for Jaq {
         Code::Many(Box::new(move |input, emit| {
             let mut flow = Ok(());
             let outcome = program.run(to_jaq(input), &variables, &runtime, &mut |result| {
-                flow = from_jaq(&result).map_err(|cause| Error::new(cause).into()).and_then(&mut *emit);
+                flow = from_jaq(&result)
+                    .map_err(|cause| Error::new(cause).into())
+                    .and_then(|mut result| emit(&mut result));
                 flow.is_ok()
             });
             outcome.map_err(|failure| match failure {

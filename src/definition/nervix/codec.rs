@@ -114,7 +114,7 @@ impl Engine for Codec {
         match self.direction {
             Direction::Emit(format) => Code::One(Box::new(move |record| Ok(codec.emit(record, format, &runtime)?))),
             Direction::Ingest => {
-                Code::Many(Box::new(move |body, emit| codec.ingest(body, &runtime)?.into_iter().try_for_each(emit)))
+                Code::Many(Box::new(move |body, emit| codec.ingest(body, &runtime)?.iter_mut().try_for_each(emit)))
             }
         }
     }

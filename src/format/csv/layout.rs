@@ -43,6 +43,12 @@ impl Layout {
         })
     }
 
+    /// A header's names are made so, but a layout may also come from rejects that were changed by hand.
+    pub fn has_distinct_columns(&self) -> bool {
+        let mut seen = foldhash::HashSet::default();
+        self.columns.iter().flatten().all(|name| seen.insert(name))
+    }
+
     /// Adds what the options say about types.
     pub fn with_types(mut self, options: &FormatOptions) -> Layout {
         self.infers_types &= options.infers_types;

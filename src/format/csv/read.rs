@@ -1,7 +1,5 @@
 //! The rows of a chunk as messages.
 
-use std::cell::LazyCell;
-
 use super::column::{Column, Notes};
 use super::head::{Head, NOT_UTF8};
 use super::layout::Layout;
@@ -57,7 +55,8 @@ pub fn read(
     decoder.rows(start);
     // Text that a spreadsheet would run is marked as having come from a cell, so that it is written as it was.
     let marks_formulas = reading.output_format.is_some_and(|format| format == CSV || format == TSV);
-    decoder.builder.finish(document, marks_formulas.then_some(is_formula));
+    let has_plain_keys = layout.has_distinct_columns() && decoder.columns.iter().all(|column| column.label.is_plain());
+    decoder.builder.finish(document, has_plain_keys, marks_formulas.then_some(is_formula));
     decoder.notes.line
 }
 
@@ -75,10 +74,10 @@ struct CsvDecoder<'a> {
 
 impl CsvDecoder<'_> {
     fn rows(&mut self, mut start: usize) {
-        let (text, layout, is_utf8) = (self.text, self.layout, utf8(self.text).is_ok());
+        let (text, layout, is_utf8) = (self.text, self.layout, simdutf8::basic::from_utf8(self.text).is_ok());
         let may_be_usual = is_utf8 && !layout.is_padded;
         let mut usual = if may_be_usual { UsualRows::new(text, start, layout.separator) } else { UsualRows::default() };
-        let (rows, mut cells) = (LazyCell::new(|| Rows::new(text, layout)), Vec::new());
+        let (rows, mut cells) = (Rows::new(text, layout), Vec::new());
         let labels = self.columns.iter().map(|column| column.label.room()).sum();
         loop {
             start = self.usual_rows(start, &mut usual, labels);

@@ -75,13 +75,11 @@ pub struct Rows<'a> {
     is_padded: bool,
     /// How many cells a row must have for reading to resume there after an unclosed quote.
     width: usize,
-    /// One bit for each byte that ends a cell or that JSON escapes, and for all positions past the end.
-    stops: Vec<u64>,
 }
 
 /// Goes through the stops from some position on.
 struct Cursor<'a> {
-    stops: &'a [u64],
+    rows: &'a Rows<'a>,
     block: usize,
     bits: u64,
 }
@@ -91,7 +89,7 @@ impl Cursor<'_> {
     fn next(&mut self) -> usize {
         while self.bits == 0 {
             self.block += 1;
-            self.bits = self.stops.get(self.block).copied().unwrap_or(u64::MAX);
+            self.bits = self.rows.stops_of(self.block);
         }
         let stop = 64 * self.block + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
@@ -100,17 +98,17 @@ impl Cursor<'_> {
 }
 
 #[inline(always)]
-fn find_stops<S: Simd>(simd: S, text: &[u8], separator: u8) -> Vec<u64> {
-    let mut stops = Vec::with_capacity(text.len() / 64 + 1);
+fn first_stops<S: Simd>(simd: S, text: &[u8], start: usize, separator: u8) -> u64 {
+    let mut stops = u64::MAX;
     for_each_block(
         simd,
         text,
-        0,
+        start,
         separator,
         #[inline(always)]
         |block| {
-            stops.push(block.escaped | block.quotes | block.separators | u64::MAX << (block.length - 1) << 1);
-            true
+            stops = block.escaped | block.quotes | block.separators | u64::MAX << (block.length - 1) << 1;
+            false
         },
     );
     stops
@@ -130,8 +128,12 @@ pub fn next_line(text: &[u8], start: usize) -> Option<usize> {
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a [u8], &Layout { separator, is_padded, width, .. }: &Layout) -> Rows<'a> {
-        let stops = dispatch!(Level::new(), simd => find_stops(simd, text, separator));
-        Rows { text, separator, is_padded, width, stops }
+        Rows { text, separator, is_padded, width }
+    }
+
+    /// One bit for each byte of a block that ends a cell or that JSON escapes, and for all positions past the end.
+    fn stops_of(&self, block: usize) -> u64 {
+        dispatch!(Level::new(), simd => first_stops(simd, self.text, 64 * block, self.separator))
     }
 
     /// Shows the cells of the row at `start`. One with an unclosed quote takes the lines after it along, up to the
@@ -162,8 +164,8 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     fn scan(&self, mut start: usize, mut visit: impl FnMut(Cell)) -> Row {
         let (text, separator, block) = (self.text, self.separator, start / 64);
-        let bits = self.stops.get(block).copied().unwrap_or(u64::MAX) & u64::MAX << (start % 64);
-        let mut cursor = Cursor { stops: &self.stops, block, bits };
+        let bits = self.stops_of(block) & u64::MAX << (start % 64);
+        let mut cursor = Cursor { rows: self, block, bits };
         let byte_at = |position: usize| text.get(position).copied().unwrap_or(b'\n');
         let ends_cell = |position: usize| byte_at(position) == separator || matches!(byte_at(position), b'\n' | b'\r');
         let (mut lines, mut bad_quote) = (0, None);

@@ -51,6 +51,17 @@ pub fn read(decoding: Decoding) -> usize {
     decoder.line
 }
 
+fn indentation(line: &[u8]) -> usize {
+    line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+/// That of the line on which the last message starts, if the chunk holds the start of that line.
+pub fn indentation_of_last(items: &[Item], text: &[u8], chunk: &Chunk) -> Option<usize> {
+    let last = items.iter().rfind(|item| matches!(item.content, Content::Message(_)))?;
+    let line_start = memrchr(b'\n', &text[..last.range.start]).map(|newline| newline + 1);
+    Some(indentation(&text[line_start.or((!chunk.starts_mid_line).then_some(0))?..]))
+}
+
 struct JsonDecoder<'a> {
     document: &'a mut Document,
     chunk: &'a Chunk,
@@ -83,18 +94,10 @@ impl JsonDecoder<'_> {
         memchr(b'\n', &self.text()[position..]).map_or(self.end, |newline| position + newline + 1)
     }
 
-    fn indentation_at(&self, line_start: usize) -> usize {
-        self.text()[line_start..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
-    }
-
     /// Remembers the indentation of the last message among the items from `first` on.
     fn note_indentation(&mut self, first: usize) {
-        if let Some(last) = self.items[first..].iter().rfind(|item| matches!(item.content, Content::Message(_))) {
-            let line_start = memrchr(b'\n', &self.text()[..last.range.start]).map(|newline| newline + 1);
-            if let Some(line_start) = line_start.or((!self.chunk.starts_mid_line).then_some(0)) {
-                self.recovery.indentation = Some(self.indentation_at(line_start));
-            }
-        }
+        let indentation = indentation_of_last(&self.items[first..], self.text(), self.chunk);
+        self.recovery.indentation = indentation.or(self.recovery.indentation);
     }
 
     fn ending_before(&self, position: usize) -> Ending {
@@ -186,7 +189,7 @@ impl JsonDecoder<'_> {
 
     /// Whether reading may go on at the line from `start`, as far as its indentation shows.
     fn is_in_line(&self, start: usize) -> bool {
-        match (self.indentation_at(start), self.recovery.indentation) {
+        match (indentation(&self.text()[start..]), self.recovery.indentation) {
             (0, _) => true,
             (own, Some(usual)) => own == usual,
             (own, None) => self.text().get(start + own) == Some(&b'{') && self.ending_before(start) == Ending::Closed,

@@ -10,6 +10,9 @@ use crate::format::chunk::Bulk;
 use crate::value::index::is_space;
 use crate::value::{Quoting, Value, string_before};
 
+/// A place to cut within this distance is as good as a later one.
+const NEAR: usize = 8 << 10;
+
 /// Whether the line that starts at `line` begins a new value, right after the end of one. An indented line
 /// counts only if it and the line above both open a container, since most indented text belongs to that line.
 pub fn is_boundary(text: &[u8], line: usize) -> bool {
@@ -81,7 +84,7 @@ impl Scanner {
             });
             let block = self.classify(simd, bytes, rest.len().min(64), text);
             self.scanned += rest.len().min(64);
-            if self.follow(block, text, stops_at_first) {
+            if !self.pass_inside_bulk(&block, text) && self.follow(block, text, stops_at_first) {
                 return;
             }
         }
@@ -113,6 +116,25 @@ impl Scanner {
             spaces: spaces & outside,
             breaks: breaks | (newlines & strings),
         }
+    }
+
+    /// Only counts the brackets of a block that is sure to stay inside the bulk, where a recent place to cut is
+    /// known and the end of the text is far. Returns whether it did.
+    #[inline(always)]
+    fn pass_inside_bulk(&mut self, block: &Block, text: &[u8]) -> bool {
+        let (Some(bulk), Some(comma)) = (&self.bulk, self.between_elements) else { return false };
+        let (shallow, others) = (bulk.keys.len() + 1, !(block.openers | block.closers));
+        // Adding carries each opener on to the next bracket. A closer that it reaches leads no higher than before.
+        let unpaired = block.closers & !(block.openers << 1).wrapping_add(others);
+        let is_passed = (self.on_path == shallow)
+            & (block.breaks == 0)
+            & (self.depth >= shallow + unpaired.count_ones() as usize)
+            & (block.start < comma + NEAR)
+            & (block.start + NEAR / 4 < text.len());
+        if is_passed {
+            self.depth = self.depth + block.openers.count_ones() as usize - block.closers.count_ones() as usize;
+        }
+        is_passed
     }
 
     /// Returns whether to stop.

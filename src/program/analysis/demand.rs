@@ -94,6 +94,9 @@ impl Demands {
             Node::Bind { source, variable, body } => {
                 self.of(body, output).and(self.of(source, &self.of_variable(*variable)))
             }
+            Node::Fold { source, update, .. } if builtin_name(update) == "_append_text" => {
+                self.of(source, &output.of_children())
+            }
             Node::Fold { source, variable, initial, update, extract } => {
                 self.of_all([&**update].into_iter().chain(extract.as_deref()), whole);
                 self.of(initial, whole).and(self.of(source, &self.of_variable(*variable)))

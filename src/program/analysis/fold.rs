@@ -39,6 +39,8 @@ pub struct Reduction {
     pub(super) variable: Id,
     pub(super) update: Term,
     pub initial: Packed,
+    /// Whether the steps and the update are those of a [`super::keyed_sum::KeyedSum`].
+    pub is_keyed_sum: bool,
 }
 
 impl Reduction {
@@ -116,9 +118,10 @@ pub enum Runs {
 }
 
 impl Fold {
-    pub(super) fn new(mut totals: Vec<Total>, rest: Term, restore: Option<Term>) -> Fold {
+    /// `written` is what is read of the results.
+    pub(super) fn new(mut totals: Vec<Total>, rest: Term, restore: Option<Term>, written: &Demand) -> Fold {
         let (mut demands, whole) = (Demands::default(), &Demand::WHOLE);
-        [&rest].into_iter().chain(&restore).for_each(|term| drop(demands.of(term, whole)));
+        [&rest].into_iter().chain(&restore).for_each(|term| drop(demands.of(term, written)));
         // What each total reads of the values that it is given.
         let mut reads = vec![Demand::default(); totals.len()];
         let mut demand = Demand::default();
@@ -127,7 +130,8 @@ impl Fold {
             total.demand = match &total.combiner {
                 Combiner::Map | Combiner::Groups => std::mem::take(&mut reads[number]),
                 Combiner::Count => Demand::default(),
-                Combiner::Sum(_) | Combiner::Text { .. } => Demand::WHOLE,
+                Combiner::Sum(_) | Combiner::Reduce(Reduction { is_keyed_sum: true, .. }) => Demand::WHOLE,
+                Combiner::Text { .. } => written.clone(),
                 Combiner::Reduce(Reduction { variable, update, .. }) => {
                     demands.of(update, whole);
                     demands.of_variable(*variable)
@@ -151,7 +155,7 @@ impl Fold {
 
     /// Whether it would hold every element whole, which is no better than the plain evaluation.
     pub fn holds_everything(&self) -> bool {
-        self.is_pruned_only && self.demand.is_whole
+        self.is_pruned_only && (self.demand.is_whole || self.demand.is_copied)
     }
 }
 

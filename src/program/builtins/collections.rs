@@ -16,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     yields("_entries", 0, |_, input, _| Ok(Box::new(entries(input)?.map(entry).map(Ok)) as Values)),
     reads("from_entries", 0, |input, _| from_entries(input)),
-    reads("add", 0, |input, _| input.claim(1).and_then(|()| Arithmetic::sum(input.iterate()?))),
+    reads("add", 0, |input, _| add(input)),
     reads("contains", 1, |input, operands| contains(input, &operands[0])),
     reads("indices", 1, |input, operands| indices(input, &operands[0])),
     reads("flatten", 1, |input, operands| flatten(input, &operands[0])),
@@ -64,24 +64,30 @@ fn entry((key, value): (Value, Value)) -> Value {
     Object::from_distinct(vec![("key".into(), key), ("value".into(), value)]).into()
 }
 
+fn add(input: &Value) -> Result<Value> {
+    let mut total = Value::Null;
+    input.claim(1)?;
+    input.iterate()?.try_each(|element| Arithmetic::add_to(&mut total, element))?;
+    Ok(total.moved())
+}
+
 fn from_entries(input: &Value) -> Result<Value> {
     input.claim(4 * size_of::<Value>())?;
     let mut object = Object::with_capacity(input.count().unwrap_or_default());
-    for entry in input.iterate()? {
+    input.iterate()?.try_each(|entry| {
         // A short cut for the entries that `with_entries` has just made.
         if let Value::Object(built) = &entry
             && let (Some(key), Some(value)) = (built.get(b"key").filter(|key| key.is_truthy()), built.get(b"value"))
         {
-            object.try_insert(key.clone(), value.clone())?;
-            continue;
+            return object.try_insert(key.clone(), value.clone());
         } else if entry.kind() != Kind::Object {
             // Only for its error.
             entry.index(&"key".into())?;
         }
         let key = ["key", "Key", "name"].iter().filter_map(|name| entry.get(name)).find(Value::is_truthy);
         let value = entry.get("value").or_else(|| entry.get("Value"));
-        object.try_insert(key.or_else(|| entry.get("Name")).unwrap_or_default(), value.unwrap_or_default())?;
-    }
+        object.try_insert(key.or_else(|| entry.get("Name")).unwrap_or_default(), value.unwrap_or_default())
+    })?;
     Ok(object.into())
 }
 

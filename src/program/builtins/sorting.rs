@@ -142,21 +142,20 @@ fn count(keys: Value) -> Result<Value> {
 }
 
 fn extreme(input: &Value, keys: &Value, is_greatest: bool) -> Result<Value> {
-    let Some(each_key) = keys.elements().filter(|_| input.kind() == Kind::Array) else {
+    let Some(mut each_key) = keys.elements().filter(|_| input.kind() == Kind::Array) else {
         return Err(Error::about("{} and {} cannot be iterated over", [input, keys]));
     };
-    let mut best: Option<(Rank, Value)> = None;
-    for (position, key) in each_key.enumerate() {
+    let (mut best, mut position) = (None::<(i64, Value)>, 0);
+    each_key.try_each(|key| {
         budget::step_or_unwind();
-        let next = rank((position, &key));
-        let wins = |(best, best_key): &(Rank, Value)| {
-            Value::replaces_extreme(next.order(best, || key.compare_exactly(best_key)), is_greatest)
-        };
-        if best.as_ref().is_none_or(wins) {
-            best = Some((next, key));
+        match &mut best {
+            Some((_, best)) if !key.beats(best, is_greatest) => {}
+            best => *best = Some((position, key.take())),
         }
-    }
-    Ok(best.and_then(|(rank, _)| input.at(rank.position as i64)).unwrap_or_default())
+        position += 1;
+        Ok::<_, Error>(())
+    })?;
+    Ok(best.and_then(|(position, _)| input.at(position)).unwrap_or_default())
 }
 
 /// The position of `target`, or -1 less the position at which it would be inserted.

@@ -23,20 +23,16 @@ fn no_number(name: &str, element: &Value) -> Error {
 
 /// The same number as `add / length`.
 fn mean(input: &Value) -> Result<Value> {
-    let (mut count, mut misfit) = (0_usize, None);
-    let total = Arithmetic::sum(elements("mean", input)?.map_while(|element| {
+    let (mut count, mut total) = (0_usize, Value::Null);
+    elements("mean", input)?.try_each(|element| {
         count += 1;
         if element.kind() == Kind::Number {
-            return Some(element);
+            Arithmetic::add_to(&mut total, element)
+        } else {
+            Err(no_number("mean", element))
         }
-        misfit = Some(element);
-        None
-    }))?;
-    match misfit {
-        Some(element) => Err(no_number("mean", &element)),
-        None if count == 0 => Ok(Value::Null),
-        None => Arithmetic::Divide.apply(total, &count.into()),
-    }
+    })?;
+    if count == 0 { Ok(Value::Null) } else { Arithmetic::Divide.apply(total, &count.into()) }
 }
 
 /// Interpolates between the two numbers around the rank. Selecting them takes linear time, where a sort would not.

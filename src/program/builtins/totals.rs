@@ -1,9 +1,9 @@
-//! How the rest of a folded program gets at its totals: see `analysis/fold.rs`. Only `analysis/split` calls these.
+//! How the rest of a folded program gets at its totals: see `analysis/fold.rs`. Only `analysis` calls these.
 //!
 //! Their input is an array: the number of the first total in it, and then each total, or the error that it met.
 
 use super::{Builtin, Values, runs, takes, yields};
-use crate::value::{Result, Value};
+use crate::value::{Arithmetic, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     takes("_total", 1, |results, number| total(&results, &number[0])),
@@ -16,6 +16,12 @@ pub const BUILTINS: &[Builtin] = &[
             (None, Some(stores)) => stores.items(&items)?,
             (elements, _) => Box::new(elements.into_iter().flatten().map(Value::into_result)) as Values,
         })
+    }),
+    // Adds all but the first element of an item of `analysis/keyed_sum.rs`.
+    takes("_add_amounts", 1, |mut total, item| {
+        let mut amounts = item[0].iterate()?;
+        amounts.next();
+        amounts.try_each(|amount| Arithmetic::add_to(&mut total, amount)).map(|()| total)
     }),
     runs("_append_text", 2, |runtime, array, operands| match runtime.stores.get() {
         Some(stores) => stores.append_text(array, operands[0].as_count(), &operands[1]),

@@ -74,7 +74,7 @@ pub fn compile(
     Box::new(move |input, emit| {
         let globals = Vars::new(variables.iter().map(|(_, slot)| slot.borrow().clone()));
         let mut results = compiled.filter.id.run((Ctx::<JaqTypes>::new(&compiled, globals), input.clone()));
-        results.try_for_each(|result| emit(result.map_err(unwrap_error)?))
+        results.try_for_each(|result| emit(&mut result.map_err(unwrap_error)?))
     })
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Planner;
 use super::values::Operand;
 use crate::program::builtins::Builtin;
-use crate::program::flow::{Code, Emit, Flow, Stop, find, own_outcome};
+use crate::program::flow::{Code, Emit, Flow, Stop, own_outcome};
 use crate::program::term::{Constant, Count, Id, Node, Term};
 use crate::value::{Comparison, Kind, Value, descend};
 
@@ -46,24 +46,40 @@ impl<'a> Planner<'a> {
                         (self.operand(left, false), *comparison, self.operand(right, false));
                     match right {
                         Operand::Constant(right) => {
-                            Box::new(move |input| Ok(comparison.holds(&left.get(input)?, &right)))
+                            Box::new(move |input| left.with(input, |left, _| Ok(comparison.holds(left, &right))))
                         }
                         right => Box::new(move |input| {
-                            let right = right.get(input)?;
-                            Ok(comparison.test(&left.get(input)?, &right)?)
+                            right.with(input, |right, input| {
+                                left.with(input, |left, _| Ok(comparison.test(left, right)?))
+                            })
                         }),
                     }
                 }
-                Node::Any(source) => {
-                    let source = self.many(source, false);
-                    Box::new(move |input| Ok(find(&source, input, Value::is_truthy)?.is_some()))
-                }
+                Node::Any(source) => self.any(source),
                 Node::If { condition, then, otherwise } => self.test_of_conditional([condition, then, otherwise]),
                 _ => {
                     let operand = self.operand(term, false);
-                    Box::new(move |input| Ok(operand.get(input)?.is_truthy()))
+                    Box::new(move |input| operand.with(input, |value, _| Ok(value.is_truthy())))
                 }
             }
+        })
+    }
+
+    fn any(&mut self, source: &'a Term) -> Test {
+        let (source, test): (Code, Test) = match source.steps() {
+            // Testing the last step spares each value a boolean, and a call to hand that on.
+            [before @ .., last] if !before.is_empty() && last.count == Count::One => {
+                (self.pipe(before, false), self.test(last))
+            }
+            _ => (self.code(source, false), Box::new(|value| Ok(value.is_truthy()))),
+        };
+        Box::new(move |input| {
+            let mut is_found = false;
+            let flow = source.run(input, &mut |value| {
+                is_found = test(value)?;
+                if is_found { Err(Stop::Break) } else { Ok(()) }
+            });
+            if is_found { Ok(true) } else { flow.map(|()| false) }
         })
     }
 
@@ -135,7 +151,7 @@ impl<'a> Planner<'a> {
         };
         Code::Many(match body {
             Code::One(body) => Box::new(move |input, emit| match body(input) {
-                Ok(value) => emit(value),
+                Ok(ref mut value) => emit(value),
                 Err(stop) => recover(stop, emit),
             }),
             Code::Many(body) => {

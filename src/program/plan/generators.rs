@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::values::{leading_fields, read_fields};
-use super::{Planner, into_one, located, pass};
-use crate::program::flow::{Code, Emit, Flow, Many, Stop};
+use super::{Planner, into_one, located, located_value, pass};
+use crate::program::flow::{Code, Emit, Flow, Many, Stop, lend};
 use crate::program::runtime::Runtime;
 use crate::program::term::{Count, Node, Site, Term};
 use crate::value::{Value, budget, descend};
@@ -18,7 +18,7 @@ struct Iteration {
 
 impl Iteration {
     #[inline(always)]
-    fn run(&self, input: &Value, emit: impl FnMut(Value) -> Flow) -> Flow {
+    fn run(&self, input: &Value, mut emit: impl FnMut(&mut Value) -> Flow) -> Flow {
         self.runtime.tick()?;
         if let Some(mut children) = input.children() {
             return match children.try_each(emit) {
@@ -30,7 +30,7 @@ impl Iteration {
             Value::Tracked(_) if self.optional && !input.untracked().is_container() => Ok(()),
             Value::Tracked(tracked) => match tracked.iterate() {
                 Err(_) if self.optional => Ok(()),
-                children => located(children, &self.site)?.try_for_each(emit),
+                children => located(children, &self.site)?.try_for_each(|mut child| emit(&mut child)),
             },
             _ if self.optional => Ok(()),
             _ => located(Err(input.cannot_iterate()), &self.site),
@@ -49,8 +49,10 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn pipe(&mut self, steps: &'a [Term], last: bool) -> Code {
-        let (names, sites) = leading_fields(steps);
-        let (first, rest) = (&steps[0], &steps[names.len().max(1)..]);
+        // The fields of a variable are read where it is kept.
+        let variables = usize::from(matches!(steps[0].node, Node::Variable(_)));
+        let (fields, sites) = leading_fields(&steps[variables..]);
+        let (first, rest) = (&steps[0], &steps[(variables + sites.len()).max(1)..]);
         let rest = (!rest.is_empty()).then(|| match descend(|| self.pipe(rest, true)) {
             code if rest.iter().all(|step| step.count == Count::One) => Code::One(into_one(code)),
             code => code,
@@ -58,29 +60,35 @@ impl<'a> Planner<'a> {
         if let Some(iteration) = self.iteration(first) {
             return Code::Many(match rest {
                 None => Box::new(move |input, emit| iteration.run(input, emit)),
-                Some(rest) => Box::new(move |input, emit| iteration.run(input, |mut child| rest.run(&mut child, emit))),
+                Some(rest) => Box::new(move |input, emit| iteration.run(input, |child| rest.run(child, emit))),
             });
         }
         match &first.node {
-            Node::Index(_) if !names.is_empty() => followed(move |input| read_fields(input, &names, &sites), rest),
+            Node::Index(_) if !sites.is_empty() => followed(move |input| read_fields(input, &fields, &sites), rest),
             // A slice shares its array, and can grow in place only once the input has let go of that.
             Node::Index(key) if last && matches!(key.node, Node::Object(_)) => {
                 let (key, site) = (self.operand(key, false), first.site.clone());
-                followed(move |input| key.with(input, |key, input| located(pass(input, true).index(key), &site)), rest)
+                followed(
+                    move |input| key.with(input, |key, input| located_value(pass(input, true).index(key), &site)),
+                    rest,
+                )
             }
             Node::Index(key) => {
                 let (key, site) = (self.operand(key, false), first.site.clone());
-                followed(move |input| key.with(input, |key, input| located(input.index(key), &site)), rest)
+                followed(move |input| key.with(input, |key, input| located_value(input.index(key), &site)), rest)
             }
             Node::Variable(variable) => {
                 let slot = self.slot(*variable);
-                followed(move |_| Ok(slot.borrow().clone()), rest)
+                match sites.is_empty() {
+                    true => followed(move |_| Ok(slot.borrow().clone()), rest),
+                    false => followed(move |_| read_fields(&slot.borrow(), &fields, &sites), rest),
+                }
             }
             _ => match (self.tightest(first, last), rest) {
                 (only, None) => only,
                 (Code::One(first), rest) => followed(first, rest),
                 (Code::Many(first), Some(rest)) => {
-                    Code::Many(Box::new(move |input, emit| first(input, &mut |mut value| rest.run(&mut value, emit))))
+                    Code::Many(Box::new(move |input, emit| first(input, &mut |value| rest.run(value, emit))))
                 }
             },
         }
@@ -114,16 +122,16 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn recurse(&mut self, next: &'a Term, last: bool) -> Code {
-        fn descendants(iteration: &Iteration, value: Value, emit: Emit) -> Flow {
+        fn descendants(iteration: &Iteration, value: &mut Value, emit: Emit) -> Flow {
             if !value.untracked().is_container() {
                 return emit(value);
             }
-            emit(value.clone())?;
+            emit(&mut value.clone())?;
             budget::check_stack(0)?;
-            iteration.run(&value, |child| descendants(iteration, child, emit))
+            iteration.run(value, |child| descendants(iteration, child, emit))
         }
         if let Some(iteration) = self.iteration(next).filter(|iteration| iteration.optional) {
-            return Code::Many(Box::new(move |input, emit| descendants(&iteration, pass(input, last), emit)));
+            return Code::Many(Box::new(move |input, emit| descendants(&iteration, &mut pass(input, last), emit)));
         }
         let looping = Loop { condition: None, next: self.many(next, true), runtime: self.runtime.clone() };
         Code::Many(Box::new(move |input, emit| looping.run(pass(input, last), emit)))
@@ -143,8 +151,10 @@ impl<'a> Planner<'a> {
 fn followed(first: impl Fn(&mut Value) -> Flow<Value> + 'static, rest: Option<Code>) -> Code {
     match rest {
         None => Code::One(Box::new(first)),
-        Some(Code::One(rest)) => Code::One(Box::new(move |input| rest(&mut first(input)?))),
-        Some(Code::Many(rest)) => Code::Many(Box::new(move |input, emit| rest(&mut first(input)?, emit))),
+        Some(Code::One(rest)) => Code::One(Box::new(move |input| lend(first(input), &rest))),
+        Some(Code::Many(rest)) => {
+            Code::Many(Box::new(move |input, emit| lend(first(input), |value| rest(value, emit))))
+        }
     }
 }
 
@@ -174,7 +184,7 @@ impl Loop {
 
     fn round(&self, mut value: Value, waiting: &mut Option<Value>, emit: Emit) -> Flow {
         let Some(condition) = &self.condition else {
-            emit(value.clone())?;
+            emit(&mut value.clone())?;
             return self.advance(value, waiting, emit);
         };
         let mut verdicts = smallvec::SmallVec::<[bool; 8]>::new();
@@ -184,8 +194,8 @@ impl Loop {
         });
         for (position, &is_done) in verdicts.iter().enumerate() {
             waiting.take().map_or(Ok(()), |earlier| self.run(earlier, emit))?;
-            let value = pass(&mut value, position + 1 == verdicts.len());
-            if is_done { emit(value)? } else { self.advance(value, waiting, emit)? }
+            let mut value = pass(&mut value, position + 1 == verdicts.len());
+            if is_done { emit(&mut value)? } else { self.advance(value, waiting, emit)? }
         }
         outcome
     }
@@ -193,7 +203,7 @@ impl Loop {
     fn advance(&self, mut value: Value, waiting: &mut Option<Value>, emit: Emit) -> Flow {
         (self.next)(&mut value, &mut |next| {
             waiting.take().map_or(Ok(()), |earlier| self.run(earlier, emit))?;
-            *waiting = Some(next);
+            *waiting = Some(next.take());
             Ok(())
         })
     }

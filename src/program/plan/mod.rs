@@ -18,7 +18,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::analysis::hoisted;
-use super::flow::{Code, Flow, Many, One, Stop, Update, Write};
+use super::flow::{Code, Flow, Many, One, Stop, Update, Write, lend};
 use super::runtime::Runtime;
 use super::term::{Count, Id, Node, Site, Term};
 use crate::value::print::Style;
@@ -105,7 +105,7 @@ impl<'a> Planner<'a> {
 
     fn many(&mut self, term: &'a Term, last: bool) -> Many {
         match self.code(term, last) {
-            Code::One(one) => Box::new(move |input, emit| emit(one(input)?)),
+            Code::One(one) => Box::new(move |input, emit| lend(one(input), emit)),
             Code::Many(many) => many,
         }
     }
@@ -125,11 +125,20 @@ fn into_one(code: Code) -> One {
 
 #[inline(always)]
 fn pass(input: &mut Value, last: bool) -> Value {
-    if last { std::mem::take(input) } else { input.clone() }
+    if last { input.take() } else { input.clone() }
 }
 
 /// Marks an error with its place in the program. Success pays nothing for this.
 #[inline(always)]
 fn located<T>(result: Result<T>, site: &Site) -> Flow<T> {
     result.map_err(|error| Stop::Error(error.at(site)))
+}
+
+/// [`located`] for a value that has just been made.
+#[inline(always)]
+fn located_value(result: Result<Value>, site: &Site) -> Flow<Value> {
+    match result {
+        Ok(value) => Ok(value.moved()),
+        Err(error) => Err(Stop::Error(error.at(site))),
+    }
 }

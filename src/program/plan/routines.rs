@@ -54,7 +54,7 @@ impl Call {
 
 /// A routine's body may take its input, so it gets the caller's own only if that is not needed again.
 #[inline(always)]
-fn lend<T>(input: &mut Value, last: bool, run: impl FnOnce(&mut Value) -> T) -> T {
+fn with_input<T>(input: &mut Value, last: bool, run: impl FnOnce(&mut Value) -> T) -> T {
     if last { run(input) } else { run(&mut input.clone()) }
 }
 
@@ -162,7 +162,7 @@ impl<'a> Planner<'a> {
                 let mut values = SmallVec::new();
                 let code = call.enter(input, &mut values)?;
                 swap(&call.slots, &mut values);
-                let result = lend(input, last, |input| code.only(input));
+                let result = with_input(input, last, |input| code.only(input));
                 swap(&call.slots, &mut values);
                 result
             }));
@@ -171,7 +171,7 @@ impl<'a> Planner<'a> {
             let mut values = SmallVec::new();
             let code = call.enter(input, &mut values)?;
             with_bound(&call.slots, &mut values, !call.slots.is_empty(), emit, |emit| {
-                lend(input, last, |input| code.run(input, emit))
+                with_input(input, last, |input| code.run(input, emit))
             })
         }))
     }

@@ -5,13 +5,13 @@ use super::values::{Operand, constant_keys};
 use crate::program::flow::{Flow, Write};
 use crate::program::term::{Node, Term};
 use crate::value::Value;
-use crate::value::print::{self, Style};
+use crate::value::print::{self, Fixed, Style};
 
-enum Piece {
-    /// Punctuation and keys.
-    Fixed(Vec<u8>),
-    /// With the number of objects around it.
-    Value(Operand, usize),
+/// A value, with the number of objects around it, after the punctuation and the key that lead up to it.
+struct Piece {
+    lead: Fixed,
+    value: Operand,
+    depth: usize,
 }
 
 /// The keys and values, if `term` is an object whose keys are known.
@@ -22,57 +22,66 @@ fn members(term: &Term) -> Option<impl Iterator<Item = (&str, &Term)>> {
 
 impl<'a> Planner<'a> {
     pub(super) fn writer(&mut self, term: &'a Term, style: Style) -> Option<Write> {
-        let mut pieces = Vec::new();
-        members(term).map(|_| self.add_pieces(term, &style, 0, &mut pieces))?;
+        let (mut pieces, mut text) = (Vec::new(), Vec::new());
+        members(term).map(|_| self.add_pieces(term, &style, 0, &mut text, &mut pieces))?;
+        let end = Fixed::new(text);
+        let write = move |input: &mut Value, output: &mut Vec<u8>| {
+            pieces.iter().try_for_each(|piece| piece.write(input, &style, output)).map(|()| end.write(output))
+        };
         Some(Box::new(move |input, output| {
             let (start, repeats) = (output.len(), input.repeats_met());
-            pieces.iter().try_for_each(|piece| piece.write(input, &style, output))?;
+            write(input, output)?;
             if input.repeats_met() == repeats {
                 return Ok(());
             }
             // A later member has read an object with a repeated key, which an earlier one may have copied whole.
             output.truncate(start);
-            pieces.iter().try_for_each(|piece| piece.write(input, &style, output))
+            write(input, output)
         }))
     }
 
-    fn add_pieces(&mut self, term: &'a Term, style: &Style, depth: usize, pieces: &mut Vec<Piece>) {
-        let add_text = |pieces: &mut Vec<Piece>, text: &[u8]| match pieces.last_mut() {
-            Some(Piece::Fixed(fixed)) => fixed.extend(text),
-            _ => pieces.push(Piece::Fixed(text.into())),
+    /// `text` is what has come since the last value.
+    fn add_pieces(&mut self, term: &'a Term, style: &Style, depth: usize, text: &mut Vec<u8>, pieces: &mut Vec<Piece>) {
+        let Some(members) = members(term) else {
+            return pieces.push(Piece {
+                lead: Fixed::new(std::mem::take(text)),
+                value: self.operand(term, false),
+                depth,
+            });
         };
-        let Some(members) = members(term) else { return pieces.push(Piece::Value(self.operand(term, false), depth)) };
-        let (mut text, mut is_empty) = (b"{".to_vec(), true);
+        let mut is_empty = true;
+        text.push(b'{');
         for (key, value) in members {
             text.extend((!std::mem::take(&mut is_empty)).then_some(b','));
-            print::write_new_line(style, depth + 1, &mut text);
+            print::write_new_line(style, depth + 1, text);
             text.extend(format!("{}:{}", Value::from(key), if style.pretty { " " } else { "" }).bytes());
-            add_text(pieces, &std::mem::take(&mut text));
-            self.add_pieces(value, style, depth + 1, pieces);
+            self.add_pieces(value, style, depth + 1, text, pieces);
         }
         if !is_empty {
-            print::write_new_line(style, depth, &mut text);
+            print::write_new_line(style, depth, text);
         }
         text.push(b'}');
-        add_text(pieces, &text);
     }
 }
 
 impl Piece {
     #[inline(always)]
     fn write(&self, input: &mut Value, style: &Style, output: &mut Vec<u8>) -> Flow {
-        match self {
-            Piece::Fixed(text) => output.extend_from_slice(text),
-            Piece::Value(Operand::Fields(names, _), _)
-                if style.is_verbatim()
-                    && let Some((document, node)) = input.node_at(names) =>
+        self.lead.write(output);
+        match &self.value {
+            Operand::Fields(fields, _)
+                if let Some((document, node)) = input.node_at(fields)
+                    && style.copies(document, node) =>
             {
                 print::write_node(document, node, output);
+                Ok(())
             }
-            Piece::Value(operand, depth) => {
-                operand.with(input, |value, _| Ok(print::write_at(value, style, *depth, output)?))?
-            }
+            _ => self.write_computed(input, style, output),
         }
-        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_computed(&self, input: &mut Value, style: &Style, output: &mut Vec<u8>) -> Flow {
+        self.value.with(input, |value, _| Ok(print::write_at(value, style, self.depth, output)?))
     }
 }

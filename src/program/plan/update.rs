@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::variables::with_value;
 use super::{Planner, pass};
-use crate::program::flow::{Flow, One, Stop};
+use crate::program::flow::{Code, Flow, One, Stop, lend};
 use crate::program::term::{Count, Node, Site, Term};
 use crate::value::path::{self, Edited};
 use crate::value::{Error, Value};
@@ -39,14 +39,23 @@ impl<'a> Planner<'a> {
         let (with, site) = (self.tightest(with, true), site.clone());
         if is_disjoint(target) {
             let replace = Rc::new(move |place: &mut Value| {
-                let Some(value) = with.first(place)? else { return Ok(Edited::Removed) };
-                *place = value;
+                let value = match &with {
+                    Code::One(with) => with(place)?.moved(),
+                    _ if let Some(value) = with.first(place)? => value,
+                    _ => return Ok(Edited::Removed),
+                };
+                drop(std::mem::take(place));
+                place.fill(value);
                 Ok(Edited::Written)
             });
             let edit = self.edit(target, replace);
             return Box::new(move |input| {
                 let mut root = pass(input, last);
-                Ok(if edit(&mut root).map_err(|stop| stop.at(&site))? == Edited::Removed { Value::Null } else { root })
+                Ok(if edit(&mut root).map_err(|stop| stop.at(&site))? == Edited::Removed {
+                    Value::Null
+                } else {
+                    root.moved()
+                })
             });
         }
         let paths = self.many(paths, true);
@@ -91,7 +100,7 @@ impl<'a> Planner<'a> {
             }
             Node::Bind { source, variable, body } => {
                 let (slot, source, body) = (self.slot(*variable), self.operand(source, false), self.edit(body, inner));
-                Rc::new(move |place| with_value(&slot, source.get(place)?, || body(place)))
+                Rc::new(move |place| lend(source.get(place), |value| with_value(&slot, value, || body(place))))
             }
             Node::Comma(branches) => {
                 let branches = Vec::from_iter(branches.iter().map(|branch| self.edit(branch, inner.clone())));

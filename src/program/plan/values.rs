@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use smallvec::SmallVec;
 
 use super::variables::Slot;
-use super::{Planner, located, pass};
+use super::{Planner, located, located_value, pass};
 use crate::program::builtins::{Builtin, Function};
-use crate::program::flow::{Code, Flow, One, Stop};
+use crate::program::flow::{Code, Flow, One, Stop, lend};
 use crate::program::term::{Constant, Node, Site, Term};
-use crate::value::{Arithmetic, Array, Error, Object, Value, push_with};
+use crate::value::{Arithmetic, Array, Error, Fields, Name, Object, Value, push_with};
 
 /// A single-valued term. The commonest kinds are read in place, without a call through a pointer.
 pub enum Operand {
@@ -17,7 +17,7 @@ pub enum Operand {
     Input(bool),
     Constant(Value),
     Variable(Slot),
-    Fields(Vec<Box<[u8]>>, Vec<Site>),
+    Fields(Fields, Vec<Site>),
     Computed(One),
 }
 
@@ -28,7 +28,7 @@ impl Operand {
             Operand::Input(last) => Ok(pass(input, *last)),
             Operand::Constant(value) => Ok(value.clone()),
             Operand::Variable(slot) => Ok(slot.borrow().clone()),
-            Operand::Fields(names, sites) => read_fields(input, names, sites),
+            Operand::Fields(fields, sites) => read_fields(input, fields, sites),
             Operand::Computed(one) => one(input),
         }
     }
@@ -40,8 +40,11 @@ impl Operand {
         let value = match self {
             Operand::Constant(value) => value,
             _ => {
-                computed = self.get(input)?;
-                &computed
+                computed = self.get(input);
+                match computed {
+                    Ok(ref value) => value,
+                    Err(stop) => return Err(stop),
+                }
             }
         };
         read(value, input)
@@ -49,16 +52,16 @@ impl Operand {
 }
 
 #[inline(always)]
-pub fn read_fields(value: &Value, names: &[Box<[u8]>], sites: &[Site]) -> Flow<Value> {
-    match (value, names) {
-        _ if let Some((document, node)) = value.node_at(names) => Ok(document.value(node)),
-        (Value::Object(object), [name]) => Ok(object.get(name).map_or(Value::Null, Value::clone)),
-        _ => read_other_fields(value, names, sites),
+pub fn read_fields(value: &Value, fields: &Fields, sites: &[Site]) -> Flow<Value> {
+    match (value, &fields.names[..]) {
+        _ if let Some((document, node)) = value.node_at(fields) => Ok(document.value(node)),
+        (Value::Object(object), [name]) => Ok(object.get(&name.bytes).map_or(Value::Null, Value::clone)),
+        (_, names) => read_other_fields(value, names, sites),
     }
 }
 
 #[inline(never)]
-fn read_other_fields(value: &Value, names: &[Box<[u8]>], sites: &[Site]) -> Flow<Value> {
+fn read_other_fields(value: &Value, names: &[Name], sites: &[Site]) -> Flow<Value> {
     value.fields(names).map_err(|error| {
         let failed = (1..names.len()).take_while(|&length| value.fields(&names[..length]).is_ok()).count();
         error.at(&sites[failed]).into()
@@ -66,8 +69,10 @@ fn read_other_fields(value: &Value, names: &[Box<[u8]>], sites: &[Site]) -> Flow
 }
 
 /// The names and sites of the `.a.b.c` that `steps` starts with.
-pub fn leading_fields(steps: &[Term]) -> (Vec<Box<[u8]>>, Vec<Site>) {
-    steps.iter().map_while(|step| Some((step.as_field()?.as_bytes().into(), step.site.clone()))).unzip()
+pub fn leading_fields(steps: &[Term]) -> (Fields, Vec<Site>) {
+    let fields = Fields::from_iter(steps.iter().map_while(Term::as_field).map(Name::new));
+    let sites = steps[..fields.names.len()].iter().map(|step| step.site.clone()).collect();
+    (fields, sites)
 }
 
 /// The keys of an object, if they are all constant and distinct.
@@ -87,11 +92,14 @@ impl Operands {
     fn with<T>(&self, input: &mut Value, call: impl FnOnce(&mut Value, &[Value]) -> Flow<T>) -> Flow<T> {
         let operands = match self {
             Operands::Constant(values) => return call(input, values),
+            Operands::Computed(operands) if let [only] = &operands[..] => {
+                return only.with(input, |value, input| call(input, std::slice::from_ref(value)));
+            }
             Operands::Computed(operands) => operands,
         };
         let mut values = SmallVec::<[Value; 6]>::new();
         for operand in operands.iter().rev() {
-            values.push(operand.get(input)?);
+            values.push(operand.get(input)?.moved());
         }
         values.reverse();
         call(input, &values)
@@ -105,7 +113,7 @@ impl<'a> Planner<'a> {
             (Node::Constant(Constant::Packed(packed)), _) => Operand::Constant(self.runtime.unpack(packed)),
             (Node::Constant(constant), _) => Operand::Constant(constant.to_value()),
             (Node::Variable(variable), _) => Operand::Variable(self.slot(*variable)),
-            (_, (names, sites)) if names.len() == term.steps().len() => Operand::Fields(names, sites),
+            (_, (fields, sites)) if sites.len() == term.steps().len() => Operand::Fields(fields, sites),
             _ => Operand::Computed(self.one(term, last)),
         }
     }
@@ -141,7 +149,11 @@ impl<'a> Planner<'a> {
             Code::One(one) => Box::new(move |input| Ok(vec![one(input)?].into())),
             Code::Many(many) => Box::new(move |input| {
                 let mut elements = Vec::with_capacity(capacity);
-                many(input, &mut |element| Ok(Array::push(&mut elements, element)?))?;
+                many(input, &mut |element| {
+                    Array::reserve(&mut elements, 1)?;
+                    push_with(&mut elements, || element.take());
+                    Ok(())
+                })?;
                 Ok(elements.into())
             }),
         }
@@ -152,18 +164,20 @@ impl<'a> Planner<'a> {
             let values = operands.iter().skip(1).step_by(2).map(|value| self.operand(value, false));
             let members = Vec::from_iter(names.into_iter().map(Value::from).zip(values));
             return Box::new(move |input| {
-                let mut built = Vec::with_capacity(members.len());
-                for (key, value) in &members {
-                    if let Operand::Fields(names, _) = value
-                        && let Some((document, node)) = input.node_at(names)
-                    {
-                        push_with(&mut built, || (key.clone(), document.value(node)));
-                    } else {
-                        let value = value.get(input)?;
-                        push_with(&mut built, || (key.clone(), value));
-                    }
-                }
-                Ok(Object::from_distinct(built).into())
+                let mut flow = Ok(());
+                let object = Object::filled(members.len(), members.len(), |places| {
+                    flow = places.iter_mut().zip(&members).try_for_each(|((own_key, place), (key, value))| {
+                        own_key.fill(key.clone());
+                        match value {
+                            Operand::Fields(fields, _) if let Some((document, node)) = input.node_at(fields) => {
+                                place.fill(document.value(node))
+                            }
+                            _ => place.fill(value.get(input)?.moved()),
+                        }
+                        Ok(())
+                    });
+                });
+                flow.map(|()| Value::Object(object))
             });
         }
         let members = Vec::from_iter(
@@ -188,7 +202,14 @@ impl<'a> Planner<'a> {
         last: bool,
     ) -> One {
         let (left, right, site) = (self.operand(left, last), self.operand(right, false), site.clone());
-        Box::new(move |input| right.with(input, |right, input| located(operator.apply(left.get(input)?, right), &site)))
+        Box::new(move |input| {
+            right.with(input, |right, input| {
+                lend(left.get(input), |left| match operator.of_numbers(left, right) {
+                    Some(number) => Ok(number.into()),
+                    None => located_value(operator.apply(left.take(), right), &site),
+                })
+            })
+        })
     }
 
     pub(super) fn builtin(&mut self, builtin: &'static Builtin, operands: &'a [Term], site: &Site, last: bool) -> Code {
@@ -201,24 +222,24 @@ impl<'a> Planner<'a> {
         let (site, runtime) = (site.clone(), self.runtime.clone());
         Code::One(match builtin.function {
             Function::Reads(read) if builtin.arity == 0 => {
-                Box::new(move |input| read(input, &[]).map_err(|error| error.with_input(input).at(&site).into()))
+                Box::new(move |input| located_value(read(input, &[]).map_err(|error| error.with_input(input)), &site))
             }
             Function::Reads(read) => Box::new(move |input| {
                 operands.with(input, |input, values| {
-                    located(read(input, values).map_err(|error| error.with_input(input)), &site)
+                    located_value(read(input, values).map_err(|error| error.with_input(input)), &site)
                 })
             }),
             Function::Takes(take) => Box::new(move |input| {
-                operands.with(input, |input, values| located(take(pass(input, last), values), &site))
+                operands.with(input, |input, values| located_value(take(pass(input, last), values), &site))
             }),
             Function::Runs(run) => Box::new(move |input| {
-                operands.with(input, |input, values| located(run(&runtime, input, values), &site))
+                operands.with(input, |input, values| located_value(run(&runtime, input, values), &site))
             }),
             Function::Yields(start) => {
                 return Code::Many(Box::new(move |input, emit| {
                     for value in operands.with(input, |input, values| located(start(&runtime, input, values), &site))? {
                         runtime.tick()?;
-                        emit(located(value, &site)?)?;
+                        lend(located_value(value, &site), &mut *emit)?;
                     }
                     Ok(())
                 }));

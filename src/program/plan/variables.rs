@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::slice::from_mut;
 
 use super::Planner;
-use crate::program::flow::{Code, Emit, Flow, Update};
+use crate::program::flow::{Code, Emit, Flow, Update, lend};
 use crate::program::term::{Count, Id, Term};
 use crate::value::Value;
 
@@ -14,7 +15,7 @@ pub type Slot = Rc<RefCell<Value>>;
 ///
 /// In a recursion, whatever takes the body's values belongs to an outer call, which needs its own
 /// variables back. So `reentrant` code swaps them around each value.
-#[inline]
+#[inline(always)]
 pub fn with_bound(
     slots: &[Slot],
     values: &mut [Value],
@@ -22,6 +23,9 @@ pub fn with_bound(
     emit: Emit,
     body: impl FnOnce(Emit) -> Flow,
 ) -> Flow {
+    if let ([slot], [value], false) = (slots, &mut *values, reentrant) {
+        return with_value(slot, value, || body(emit));
+    }
     swap(slots, values);
     let outcome = if reentrant {
         body(&mut |value| {
@@ -37,31 +41,42 @@ pub fn with_bound(
     outcome
 }
 
-#[inline]
+#[inline(always)]
 pub fn swap(slots: &[Slot], values: &mut [Value]) {
-    slots.iter().zip(values).for_each(|(slot, value)| std::mem::swap(&mut *slot.borrow_mut(), value));
+    for (slot, value) in slots.iter().zip(values) {
+        let (mut slot, inner) = (slot.borrow_mut(), value.take());
+        value.fill(slot.take());
+        slot.fill(inner);
+    }
 }
 
 /// [`with_bound`] for one variable and a body that hands nothing on.
 #[inline(always)]
-pub fn with_value<T>(slot: &Slot, value: Value, body: impl FnOnce() -> T) -> T {
-    let outer = slot.replace(value);
-    let outcome = body();
-    slot.replace(outer);
-    outcome
+pub fn with_value<T>(slot: &Slot, value: &mut Value, body: impl FnOnce() -> T) -> T {
+    /// Puts the outer value back when it is dropped, so that the outcome is not moved to do that.
+    struct Restore<'a>(&'a Slot, Value);
+    impl Drop for Restore<'_> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            *self.0.borrow_mut() = self.1.take();
+        }
+    }
+    let _outer = Restore(slot, slot.borrow_mut().take());
+    slot.borrow_mut().fill(value.take());
+    body()
 }
 
 /// One step of a fold. The state is the last value that `update` yields, or null if it yields none.
 #[inline(always)]
 fn step(update: &Code, state: &mut Value, mut each: impl FnMut(&Value) -> Flow) -> Flow {
-    let mut before = std::mem::take(state);
+    let mut before = state.take();
     match update {
         Code::One(update) => {
-            *state = update(&mut before)?;
+            state.fill(update(&mut before)?.moved());
             each(state)
         }
         Code::Many(update) => update(&mut before, &mut |value| {
-            *state = value;
+            *state = value.take();
             each(state)
         }),
     }
@@ -78,18 +93,20 @@ impl<'a> Planner<'a> {
         if source.count == Count::One {
             let source = self.operand(source, false);
             return match body {
-                Code::One(body) => {
-                    Code::One(Box::new(move |input| with_value(&slots[0], source.get(input)?, || body(input))))
-                }
+                Code::One(body) => Code::One(Box::new(move |input| {
+                    lend(source.get(input), |value| with_value(&slots[0], value, || body(input)))
+                })),
                 Code::Many(body) => Code::Many(Box::new(move |input, emit| {
-                    with_bound(&slots, &mut [source.get(input)?], reentrant, emit, |emit| body(input, emit))
+                    lend(source.get(input), |value| {
+                        with_bound(&slots, from_mut(value), reentrant, emit, |emit| body(input, emit))
+                    })
                 })),
             };
         }
         let source = self.many(source, true);
         Code::Many(Box::new(move |input, emit| {
             source(&mut input.clone(), &mut |value| {
-                with_bound(&slots, &mut [value], reentrant, emit, |emit| body.run(input, emit))
+                with_bound(&slots, from_mut(value), reentrant, emit, |emit| body.run(input, emit))
             })
         }))
     }
@@ -120,7 +137,7 @@ impl<'a> Planner<'a> {
         Code::Many(Box::new(move |input, emit| {
             let mut state = initial(input)?;
             source(input, &mut |item| {
-                with_bound(&slots, &mut [item], reentrant, emit, |emit| {
+                with_bound(&slots, from_mut(item), reentrant, emit, |emit| {
                     step(&update, &mut state, |state| extract.run(&mut state.clone(), emit))
                 })
             })

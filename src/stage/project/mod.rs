@@ -4,12 +4,13 @@ mod large;
 mod output;
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use super::Engine;
 use crate::program::syntax::{self, Problem, Span};
 use crate::program::{Code, Elements, Fold, Path, Runtime, Segment, Wish, Write};
 use crate::value::print::Style;
-use crate::value::{Demand, Kind, Result, Value};
+use crate::value::{Demand, Kind, Name, Result, Value};
 use output::{Key, Output, Text};
 
 #[derive(Clone)]
@@ -32,7 +33,8 @@ struct Selection {
 #[derive(Clone)]
 struct Branch {
     segment: Segment,
-    /// Empty unless the segment is a key.
+    /// Both are empty unless the segment is a key.
+    name: Name,
     key: Key,
     selection: Selection,
 }
@@ -97,8 +99,13 @@ impl Projection {
 impl Selection {
     fn new(segments: &[Segment], path: &Span) -> Selection {
         let branch = |(segment, rest): (&Segment, _)| {
-            let key = Key::new(&segment.to_key().as_str().unwrap_or_default());
-            Branch { segment: segment.clone(), key, selection: Selection::new(rest, path) }
+            let name = if let Segment::Key(name) = segment { name } else { "" };
+            Branch {
+                segment: segment.clone(),
+                name: Name::new(name),
+                key: Key::new(name),
+                selection: Selection::new(rest, path),
+            }
         };
         Selection { path: path.clone(), branches: segments.split_first().map(branch).into_iter().collect() }
     }
@@ -178,9 +185,15 @@ impl Selection {
 impl Branch {
     #[inline]
     fn apply_to_member(&self, object: &Value, output: &mut impl Output) -> Result<bool> {
-        let Some(member) = self.segment.child_of(object) else { return Ok(false) };
+        let member = match object {
+            Value::Span(_, node, document) => {
+                document.descendant(*node, from_ref(&self.name)).map(|node| document.value(node))
+            }
+            _ => object.get(&self.name.bytes),
+        };
+        let Some(member) = &member else { return Ok(false) };
         let start = output.key(&self.key, object);
-        let matched = self.selection.apply(&member, output)?;
+        let matched = self.selection.apply(member, output)?;
         if matched {
             output.separate()
         } else {

@@ -1,18 +1,18 @@
 //! Where a projection goes: straight into JSON text, or into a value for a later stage.
 
-use crate::value::print::{self, Style};
+use crate::value::print::{self, Fixed, Style};
 use crate::value::{Kind, Object, Result, Value};
 
 #[derive(Clone)]
 pub struct Key {
     name: String,
     /// Its JSON and the colon.
-    label: Vec<u8>,
+    label: Fixed,
 }
 
 impl Key {
     pub fn new(name: &str) -> Key {
-        Key { name: name.into(), label: format!("{}:", Value::from(name)).into_bytes() }
+        Key { name: name.into(), label: Fixed::new(format!("{}:", Value::from(name)).into_bytes()) }
     }
 }
 
@@ -36,8 +36,9 @@ impl Output for Text<'_> {
     }
 
     fn key(&mut self, key: &Key, _: &Value) -> usize {
-        self.0.extend_from_slice(&key.label);
-        self.0.len() - key.label.len()
+        let start = self.0.len();
+        key.label.write(self.0);
+        start
     }
 
     fn value(&mut self, value: &Value) -> Result<()> {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::Validator;
 use crate::value::view::View;
-use crate::value::{Error, Kind, Result, Value, budget, path};
+use crate::value::{Demand, Error, Kind, Result, Value, budget, path};
 use files::{Load, LocalFiles};
 use instance::ViewJson;
 pub use keywords::to_serde;
@@ -91,13 +91,21 @@ impl Validator for JsonSchema {
         &self.files
     }
 
+    fn demand(&self) -> Demand {
+        self.quick_check.as_ref().map_or(Demand::WHOLE, |check| check.demand())
+    }
+
     fn admit(&self, result: &mut Value, position: u64) -> Result<()> {
         // The validator cannot return our errors, so a timeout in a long check unwinds out of it.
         budget::interruptible(|| {
-            let view = View::of(result);
-            let fits =
-                self.quick_check.as_ref().is_some_and(|check| check.surely_fits(view)) || self.validator.is_valid(view);
-            if fits { Ok(()) } else { self.explain(result, position) }
+            if let Some(check) = &self.quick_check {
+                if check.surely_fits(View::of(result)) {
+                    return Ok(());
+                }
+                // The validator may look at more than the quick check demands.
+                result.completed_throughout()?.into_iter().for_each(|whole| *result = whole);
+            }
+            if self.validator.is_valid(View::of(result)) { Ok(()) } else { self.explain(result, position) }
         })?
     }
 }

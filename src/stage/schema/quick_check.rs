@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Schema};
 
 use super::instance::ViewJson;
 use crate::value::view::View;
-use crate::value::{Kind, budget, count_characters, same_bytes};
+use crate::value::{Demand, Kind, budget, count_characters, same_bytes};
 
 /// Keywords that say nothing about a value.
 const REMARKS: [&str; 12] = [
@@ -190,6 +190,18 @@ impl QuickCheck {
             self.required |= 1_u64.checked_shl(position as u32)?;
         }
         (self.properties.len() <= 64).then_some(())
+    }
+
+    /// What [`QuickCheck::surely_fits`] reads.
+    pub fn demand(&self) -> Demand {
+        let own = match self.item_count {
+            _ if self.delegated.is_some() => Demand::WHOLE,
+            (0, usize::MAX) => Demand::default(),
+            _ => Demand::of_each(Demand::default()),
+        };
+        let members = self.properties.iter().map(|(name, check)| Demand::of_member(name, check.demand()));
+        let each = [&self.items, &self.others].into_iter().flatten().map(|check| Demand::of_each(check.demand()));
+        members.chain(each).fold(own, Demand::and)
     }
 
     #[inline(always)]

@@ -102,11 +102,15 @@ impl Accumulator {
                 Ok(())
             }
             (Accumulator::State(sum), Combiner::Sum(site)) => {
-                let added = Arithmetic::Add.apply(std::mem::take(sum), &unpack(entry));
-                added.map(|added| *sum = added).map_err(|error| error.at(site).into())
+                let mut added = Ok(());
+                while added.is_ok() && !entry.is_empty() {
+                    added = Arithmetic::add_to(sum, &unpack(entry));
+                }
+                added.map_err(|error| error.at(site).into())
             }
             (Accumulator::State(state), _) => {
-                let updated = combiners.updates[total].as_ref().map_or(Ok(()), |update| update(state, unpack(entry)));
+                let updated =
+                    combiners.updates[total].as_ref().map_or(Ok(()), |update| update(state, &mut unpack(entry)));
                 updated.and_then(|()| Ok(combiners.runtime.tick()?))
             }
             (Accumulator::Best(best), &Combiner::Extreme { is_greatest }) => {

@@ -90,7 +90,7 @@ impl BatchWork<'_> {
         }
         let (mut number, mut last, is_overdue) = (parsed.before.messages, None, self.shared.is_overdue(None));
         self.start(0);
-        parsed.for_each_message(packing, |packing, item, mut message| {
+        parsed.for_each_message(packing, |packing, item, message| {
             packing.tally().read += 1;
             (number, last) = (number + 1, Some(item));
             if let Err(error) =
@@ -100,7 +100,7 @@ impl BatchWork<'_> {
                 return false;
             }
             if !is_overdue {
-                self.stepper.add(&mut message, &mut packing.outcome.records);
+                self.stepper.add(message, &mut packing.outcome.records);
             }
             let is_last = self.batching == Batching::Inputs && self.stepper.is_first_done();
             if is_last || matches!(self.batching, Batching::Of(size) if number.is_multiple_of(size)) {

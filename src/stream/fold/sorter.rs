@@ -39,10 +39,30 @@ impl Resources {
     }
 }
 
-/// Where a row is, and the start of its key. Most comparisons need no more, and so never touch the row.
+/// The start of a key, and in its last byte whether there is more. Most comparisons need nothing else, and so never
+/// touch the row. No key is the start of another, so two that end within the same prefix are equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Prefix([u64; 3]);
+
+impl Prefix {
+    #[inline]
+    fn of(key: &[u8]) -> Prefix {
+        let mut bytes = [0; 24];
+        bytes[..key.len().min(23)].copy_from_slice(&key[..key.len().min(23)]);
+        bytes[23] = u8::from(key.len() > 23);
+        Prefix(std::array::from_fn(|word| u64::from_be_bytes(bytes.as_chunks().0[word])))
+    }
+
+    #[inline(always)]
+    fn order(&self, other: &Prefix, by_whole_keys: impl FnOnce() -> Ordering) -> Ordering {
+        self.cmp(other).then_with(|| if self.0[2] & 1 == 0 { Ordering::Equal } else { by_whole_keys() })
+    }
+}
+
+/// Where a row is.
 #[derive(Clone, Copy)]
 struct Place {
-    prefix: [u64; 2],
+    prefix: Prefix,
     block: u32,
     start: u32,
 }
@@ -53,6 +73,8 @@ struct Rows {
     blocks: Vec<Vec<u8>>,
     places: Vec<Place>,
     size: usize,
+    /// Empty blocks whose rows have been spilled. Fresh memory would cost the system more than filling it costs us.
+    spare: Vec<Vec<u8>>,
 }
 
 #[inline]
@@ -70,16 +92,13 @@ impl Rows {
     fn push(&mut self, key: &[u8], payload: &[u8]) {
         let length = 16 + key.len() + payload.len();
         if self.blocks.last().is_none_or(|block| block.capacity() - block.len() < length) {
-            self.blocks.push(Vec::with_capacity((self.size / 4).min(LARGEST_BLOCK).max(length)));
+            let spare = self.spare.pop().filter(|block| block.capacity() >= length);
+            self.blocks
+                .push(spare.unwrap_or_else(|| Vec::with_capacity((self.size / 4).min(LARGEST_BLOCK).max(length))));
         }
-        let (number, mut prefix) = (self.blocks.len() - 1, [0; 16]);
-        prefix[..key.len().min(16)].copy_from_slice(&key[..key.len().min(16)]);
-        let (block, prefix) = (&mut self.blocks[number], u128::from_be_bytes(prefix));
-        self.places.push(Place {
-            prefix: [(prefix >> 64) as u64, prefix as u64],
-            block: number as u32,
-            start: block.len() as u32,
-        });
+        let number = self.blocks.len() - 1;
+        let block = &mut self.blocks[number];
+        self.places.push(Place { prefix: Prefix::of(key), block: number as u32, start: block.len() as u32 });
         put_number(length - 8, block);
         put_field(key, block);
         block.extend_from_slice(payload);
@@ -89,12 +108,8 @@ impl Rows {
     fn sort(&mut self, threads: usize) {
         let blocks = &self.blocks;
         let order = |left: &Place, right: &Place| {
-            let [first, second] =
-                [left, right].map(|place| u128::from(place.prefix[0]) << 64 | u128::from(place.prefix[1]));
-            first.cmp(&second).then_with(|| {
-                let by_key = key_of(row(blocks, left)).cmp(key_of(row(blocks, right)));
-                by_key.then((left.block, left.start).cmp(&(right.block, right.start)))
-            })
+            let by_key = left.prefix.order(&right.prefix, || key_of(row(blocks, left)).cmp(key_of(row(blocks, right))));
+            by_key.then((left.block, left.start).cmp(&(right.block, right.start)))
         };
         sort_on_threads(&mut self.places, threads, &order);
     }
@@ -186,20 +201,19 @@ impl Sorter {
     fn spill(&mut self) -> io::Result<()> {
         self.thin_out();
         self.seen.iter_mut().for_each(|(seen, _)| seen.clear());
-        let mut sorted = Sorted { rows: std::mem::take(&mut self.rows), runs: Vec::new() };
-        for level in 0.. {
-            let (mut merge, mut run) = (Merge::new(Rc::new(sorted))?, Spool::new(BLOCK_SIZE));
-            while let Some(row) = merge.row() {
-                run.push(row, Mark::Truthy)?;
-                merge.advance()?;
-            }
-            run.seal()?;
-            self.runs.push((run, level));
-            let Some(first) = self.runs.len().checked_sub(MOST_RUNS).filter(|&first| self.runs[first].1 == level)
-            else {
-                break;
-            };
-            sorted = Sorted { rows: Rows::default(), runs: self.runs.drain(first..).map(|(run, _)| run).collect() };
+        let sorted = Rc::new(Sorted { rows: std::mem::take(&mut self.rows), runs: Vec::new() });
+        self.runs.push((write_run(sorted.clone())?, 0));
+        if let Some(Sorted { rows: Rows { mut blocks, mut places, .. }, .. }) = Rc::into_inner(sorted) {
+            blocks.iter_mut().for_each(Vec::clear);
+            places.clear();
+            (self.rows.spare, self.rows.places) = (blocks, places);
+        }
+        while let Some(first) = self.runs.len().checked_sub(MOST_RUNS)
+            && let level = self.runs[first].1
+            && self.runs.last().is_some_and(|last| last.1 == level)
+        {
+            let runs = self.runs.drain(first..).map(|(run, _)| run).collect();
+            self.runs.push((write_run(Rc::new(Sorted { rows: Rows::default(), runs }))?, level + 1));
         }
         Ok(())
     }
@@ -207,8 +221,18 @@ impl Sorter {
     /// A row that is not kept may still be among those that it gives, but only beyond the end that is wanted.
     pub fn finish(mut self) -> Rc<Sorted> {
         self.thin_out();
+        self.rows.spare.clear();
         Rc::new(Sorted { rows: self.rows, runs: self.runs.into_iter().map(|(run, _)| run).collect() })
     }
+}
+
+fn write_run(sorted: Rc<Sorted>) -> io::Result<Spool> {
+    let (mut merge, mut run) = (Merge::new(sorted)?, Spool::new(BLOCK_SIZE));
+    while let Some(row) = merge.row() {
+        run.push(row, Mark::Truthy)?;
+        merge.advance()?;
+    }
+    run.seal().map(|()| run)
 }
 
 pub struct Sorted {
@@ -224,7 +248,7 @@ pub struct Merge {
     /// The next of the rows in memory.
     position: usize,
     /// The runs that have rows left, with the next row last. The rows in memory count as the last run.
-    order: Vec<usize>,
+    order: Vec<(Prefix, usize)>,
 }
 
 impl Merge {
@@ -245,15 +269,19 @@ impl Merge {
 
     #[inline]
     fn insert(&mut self, run: usize) {
-        if let Some(key) = self.row_of(run).map(key_of) {
-            let place = self.order.partition_point(|&other| (self.row_of(other).map(key_of), other) > (Some(key), run));
-            self.order.insert(place, run);
+        let key = |run: usize| self.row_of(run).map(key_of);
+        let in_memory = self.sorted.rows.places.get(self.position).filter(|_| run == self.cursors.len());
+        if let Some(prefix) = in_memory.map(|place| place.prefix).or_else(|| key(run).map(Prefix::of)) {
+            let is_later = |(own, other): &(Prefix, usize)| {
+                own.order(&prefix, || key(*other).cmp(&key(run))).then(other.cmp(&run)).is_gt()
+            };
+            self.order.insert(self.order.partition_point(is_later), (prefix, run));
         }
     }
 
     #[inline]
     fn row(&self) -> Option<&[u8]> {
-        self.row_of(*self.order.last()?)
+        self.row_of(self.order.last()?.1)
     }
 
     /// The key and the payload of the next row.
@@ -264,7 +292,7 @@ impl Merge {
 
     #[inline]
     pub fn advance(&mut self) -> io::Result<()> {
-        let Some(run) = self.order.pop() else { return Ok(()) };
+        let Some((_, run)) = self.order.pop() else { return Ok(()) };
         match self.cursors.get_mut(run) {
             Some(cursor) => cursor.advance(&self.sorted.runs[run])?,
             None => {

@@ -9,9 +9,11 @@
 //! | `Extreme` | A packed key and a packed value |
 //! | `Sort` | Whether the key equals itself, the key as a field, and a packed value |
 //! | `Groups` | Whether the key equals itself, and the key of the next group |
+//! | `Sum` | Packed values in a row |
 //! | `Text` | Elements as they are written, each after a comma |
 //! | the others | A packed value |
 
+use std::convert::Infallible;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,12 +21,13 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::program::{Code, Combiner, Flow, Fold, Keep, Runs, Runtime, Stop};
+use crate::program::{Code, Combiner, Flow, Fold, Keep, Reduction, Runs, Runtime, Stop, lend};
+use crate::stream::keyed_sums::KeyedSums;
 use crate::stream::outcome::Culprit;
 use crate::stream::records::{Mark, Records, put_field};
 use crate::value::packed::pack;
 use crate::value::print::{self, Style};
-use crate::value::{Cause, Demand, Error, Value};
+use crate::value::{Cause, Demand, Error, Value, same_bytes};
 
 /// A sort that keeps no more than this is thinned out by each worker.
 const MOST_THINNED: usize = 256;
@@ -66,7 +69,9 @@ struct Local {
     best: Option<(Value, Value)>,
     /// The keys that would be kept so far, best first.
     best_keys: Vec<Vec<u8>>,
-    text: Vec<u8>,
+    /// What has been gathered for one entry of a text or a sum.
+    bytes: Vec<u8>,
+    sums: Option<Box<KeyedSums>>,
 }
 
 #[inline(always)]
@@ -103,6 +108,14 @@ impl Stepper {
         self.gathering.elements += 1;
     }
 
+    pub fn add_elements(&mut self, array: &Value, entries: &mut Records) {
+        let Some(mut elements) = array.elements() else { return };
+        let Ok(()) = elements.try_each(|element| {
+            self.add(element, entries);
+            Ok::<(), Infallible>(())
+        });
+    }
+
     /// Whether an element has failed since the last [`Stepper::finish`].
     pub fn has_failed(&self) -> bool {
         self.gathering.culprit.is_some()
@@ -122,11 +135,14 @@ impl Stepper {
         for (number, (total, locals)) in self.plan.fold.totals.iter().zip(&mut self.gathering.locals).enumerate() {
             for (group, local) in locals.drain(..).enumerate().filter(|(_, local)| local.count > 0) {
                 match (&total.combiner, local.best) {
+                    _ if let Some(mut sums) = local.sums => {
+                        sums.finish(&mut |pack| entry(number, group, entries, pack))
+                    }
                     (Combiner::Count, _) => {
                         entry(number, group, entries, |bytes| pack(&local.count.into(), &Demand::WHOLE, bytes))
                     }
-                    (Combiner::Text { .. }, _) if !local.text.is_empty() => {
-                        entry(number, group, entries, |bytes| bytes.extend_from_slice(&local.text))
+                    (Combiner::Text { .. } | Combiner::Sum(_), _) if !local.bytes.is_empty() => {
+                        entry(number, group, entries, |bytes| bytes.extend_from_slice(&local.bytes))
                     }
                     (combiner, Some((key, value))) => entry(number, group, entries, |bytes| {
                         if matches!(combiner, Combiner::Extreme { .. }) {
@@ -177,17 +193,20 @@ impl Plan {
         entries: &mut Records,
     ) {
         if let Some((&last, others)) = self.children[parent].split_last() {
-            others.iter().for_each(|&child| self.give(child, &mut value.clone(), group, gathering, entries));
-            self.give(last, value, group, gathering, entries);
+            for &child in others {
+                if !gathering.local(child, group).is_done {
+                    self.give(child, &mut value.clone(), group, gathering, entries);
+                }
+            }
+            if !gathering.local(last, group).is_done {
+                self.give(last, value, group, gathering, entries);
+            }
         }
     }
 
     fn give(&self, total: usize, input: &mut Value, group: usize, gathering: &mut Gathering, entries: &mut Records) {
-        if gathering.local(total, group).is_done {
-            return;
-        }
         let flow = match &self.steps[total] {
-            Some(steps) => steps.run(input, &mut |mut value| self.take(total, &mut value, group, gathering, entries)),
+            Some(steps) => steps.run(input, &mut |value| self.take(total, value, group, gathering, entries)),
             None => self.take(total, input, group, gathering, entries),
         };
         if let Err(Stop::Error(error)) = flow {
@@ -197,14 +216,17 @@ impl Plan {
 
     #[inline(always)]
     fn key(&self, total: usize, value: &Value) -> Flow<Value> {
-        self.keys[total].as_ref().map_or_else(|| Ok(value.clone()), |key| key.only(&mut value.clone()))
+        match &self.keys[total] {
+            Some(key) => key.only(&mut value.clone()),
+            None => Ok(value.clone()),
+        }
     }
 
     /// Leaves the sort key in `buffer`, and returns whether it equals itself.
     #[inline(always)]
     fn sort_key(&self, total: usize, value: &Value, buffer: &mut Vec<u8>) -> Flow<bool> {
         buffer.clear();
-        Ok(self.key(total, value)?.write_sort_key(buffer))
+        lend(self.key(total, value), |key| Ok(key.write_sort_key(buffer)))
     }
 
     #[inline(always)]
@@ -221,14 +243,18 @@ impl Plan {
         match total.combiner {
             Combiner::Map => self.hand_on(number, value, group, gathering, entries),
             Combiner::Count => {}
-            Combiner::Extreme { is_greatest } => {
-                let key = self.key(number, value)?;
+            Combiner::Extreme { is_greatest } => lend(self.key(number, value), |key| {
                 if local.best.as_ref().is_none_or(|(best, _)| key.beats(best, is_greatest)) {
-                    local.best = Some((key, std::mem::take(value)));
+                    local.best = Some((key.take(), value.take()));
                 }
+                Ok(())
+            })?,
+            Combiner::Window(Keep::Last(1)) => local.best = Some((Value::Null, value.take())),
+            Combiner::Text { depth } => print::write_element(value, self.style, depth, &mut local.bytes)?,
+            Combiner::Reduce(Reduction { is_keyed_sum: true, .. }) => {
+                local.sums.get_or_insert_default().take(value, &mut |pack| entry(number, group, entries, pack))
             }
-            Combiner::Window(Keep::Last(1)) => local.best = Some((Value::Null, std::mem::take(value))),
-            Combiner::Text { depth } => print::write_element(value, self.style, depth, &mut local.text)?,
+            Combiner::Sum(_) => pack(value, &total.demand, &mut local.bytes),
             Combiner::Sort { runs, keep } => {
                 let equals_itself = self.sort_key(number, value, &mut gathering.key)?;
                 if runs != Runs::Kept || may_be_kept(&gathering.key, keep, &mut local.best_keys) {
@@ -243,7 +269,8 @@ impl Plan {
                 let equals_itself = self.sort_key(number, value, &mut gathering.key)?;
                 let (Gathering { key, hasher, .. }, (table, keys)) = (&*gathering, &gathering.groups[number]);
                 let hash = hasher.hash_one(&key[..]);
-                let found = table.find(hash, |&group| keys.get(group as usize) == key).map(|&group| group as usize);
+                let found =
+                    table.find(hash, |&group| same_bytes(keys.get(group as usize), key)).map(|&group| group as usize);
                 let group = found.unwrap_or_else(|| gathering.start_group(number, hash, equals_itself, entries));
                 self.hand_on(number, value, group, gathering, entries);
             }

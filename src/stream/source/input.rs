@@ -75,7 +75,8 @@ impl Input {
         let mut file = handle.as_file();
         let size = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         let live = size.is_none().then(|| handle.clone()).inspect(|handle| system::widen(handle.as_file()));
-        let raw = Raw { handle: handle.clone(), size, cancelled: cancelled.clone(), progress: progress.clone() };
+        let raw =
+            Raw { handle: handle.clone(), size, taken: 0, cancelled: cancelled.clone(), progress: progress.clone() };
         let (bytes, size) = (decompressed(&name, Box::new(raw))?, size.filter(|_| !is_archive(&name)));
         if let Some(size) = size.filter(|&size| size > format.chunk_size() as u64 && rewriter.is_none()) {
             let (start, mut first) = (file.stream_position()?, [0]);
@@ -146,6 +147,8 @@ impl Stream {
 struct Raw {
     handle: Arc<Handle>,
     size: Option<u64>,
+    /// The bytes that have been read.
+    taken: u64,
     cancelled: Arc<AtomicBool>,
     progress: Arc<AtomicU64>,
 }
@@ -160,7 +163,8 @@ impl Read for Raw {
         }
         let length = file.read(buffer)?;
         self.progress.fetch_add(length as u64, Relaxed);
-        if length == 0 && self.size.is_some() && Some(file.metadata()?.len()) < self.size {
+        self.taken += length as u64;
+        if length == 0 && Some(self.taken) < self.size && Some(file.metadata()?.len()) < self.size {
             return Err(io::Error::other(CUT_SHORT));
         }
         Ok(length)

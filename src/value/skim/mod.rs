@@ -1,108 +1,138 @@
-//! An index of only what a program reads. Every byte is still validated, but by masks (`validate`), and nodes are then
-//! made by following the [`Demand`] from bracket to bracket (`select`).
+//! A quicker index for messages that are alike, as those of a stream are.
+//!
+//! Most of their text is keys and punctuation that they all share. So the text between one scalar and the next, a
+//! *gap*, is parsed once (`gaps`), and from then on only compared (`follow`). Every byte is still checked. Nodes are
+//! made only for what the program's [`Demand`] names.
 //!
 //! A container that may lack nodes for its children is *skimmed*. The program never misses them. Whatever else must
 //! look inside one, such as a diagnostic or a printer that indents, has it indexed in full first.
 
-mod classes;
-mod select;
-mod validate;
+mod ends;
+mod follow;
+mod gaps;
+mod places;
 
-use std::cell::Cell;
-use std::ops::Range;
 use std::rc::Rc;
 
 use fearless_simd::{Level, dispatch};
 
 use super::document::PADDING;
-use super::verbatim::copy;
-use super::{Demand, Document, Value};
-use select::{Selector, Wanted};
-use validate::{Outline, validate};
+use super::{Demand, Document, Result, Value, budget, descend, path};
+use ends::Ends;
+pub use follow::Skimmed;
+use follow::{Follower, Halt};
+use gaps::{Gaps, Lesson};
+use places::TOP;
 
 /// After a chunk on which skimming did not pay, it is left out for twice as many chunks as the last time, up to this.
 const LONGEST_REST: u32 = 64;
+/// About how many bytes the full index gets through in the time that it takes to learn a gap.
+const COST_OF_LEARNING: usize = 256;
+/// No chunk is given up for less wasted effort than this, in bytes as well.
+const AFFORDABLE: usize = 1 << 20;
 
+/// What one thread has learnt of its input.
 #[derive(Default)]
-pub(super) struct Skimming {
-    outline: Outline,
-    /// The bytes of the current text that have had to be indexed in full after all.
-    indexed_again: Cell<usize>,
-    /// The length of that text, if it was skimmed.
-    skimmed: Option<usize>,
+pub struct Skimmer {
+    gaps: Option<Gaps>,
+    ends: Ends,
+    /// The length of the last text if it was skimmed, and the effort that was wasted on it.
+    last: Option<(usize, usize)>,
+    /// Set once much has had to be indexed in full after all.
+    needs_all_nodes: bool,
     rest: u32,
     chunks_to_rest: u32,
 }
 
-impl Skimming {
-    fn is_due(&mut self) -> bool {
-        match self.skimmed.take() {
-            Some(length) if self.indexed_again.get() > length / 2 => self.give_up(),
+/// How the messages of a text lie on its lines.
+#[derive(Debug, PartialEq)]
+pub struct Lines {
+    pub breaks: usize,
+    pub has_one_line_message: bool,
+    pub has_multi_line_message: bool,
+}
+
+impl Skimmer {
+    /// Indexes what is demanded of each message in the document's text and shows it to `found`, if that pays and
+    /// they are all valid containers. After `None` the document has no nodes, and what was shown does not count.
+    #[inline]
+    pub fn skim(&mut self, document: &mut Document, demand: &Demand, found: impl FnMut(Skimmed)) -> Option<Lines> {
+        self.needs_all_nodes |= document.indexed_again.take() > document.length / 8;
+        let demand = if self.needs_all_nodes { &Demand::WHOLE } else { demand };
+        match self.last.take() {
+            Some((length, wasted)) if wasted > length / 2 => self.give_up(),
             Some(_) => self.rest = 0,
             None => {}
         }
-        self.indexed_again.set(0);
-        self.chunks_to_rest.checked_sub(1).map(|fewer| self.chunks_to_rest = fewer).is_none()
+        if let Some(fewer) = self.chunks_to_rest.checked_sub(1) {
+            self.chunks_to_rest = fewer;
+            return None;
+        }
+        let lines = self.skim_at(Level::new(), document, demand, found);
+        if lines.is_none() {
+            self.give_up();
+        }
+        lines
     }
 
     fn give_up(&mut self) {
         self.rest = LONGEST_REST.min(2 * self.rest + 1);
         self.chunks_to_rest = self.rest;
+        // What was learnt may be of messages that have long stopped coming.
+        self.gaps.take_if(|gaps| gaps.is_full() || self.rest == LONGEST_REST);
     }
-}
 
-/// The first position at or after `start` whose bit is set, or some position past `end`.
-#[inline(always)]
-fn next_bit(masks: &[u8], mut start: usize, end: usize) -> usize {
-    while start < end {
-        let bits = masks[start / 8..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes)) >> (start % 8);
-        if bits != 0 {
-            return start + bits.trailing_zeros() as usize;
+    /// [`Skimmer::skim`] with the vectors of `level`, whether or not it pays.
+    #[inline]
+    pub fn skim_at(
+        &mut self,
+        level: Level,
+        document: &mut Document,
+        demand: &Demand,
+        mut found: impl FnMut(Skimmed),
+    ) -> Option<Lines> {
+        self.gaps.take_if(|gaps| gaps.places.list[TOP].demand.as_ref() != Some(demand));
+        let gaps = self.gaps.get_or_insert_with(|| Gaps::new(demand));
+        let text = &document.buffer[..document.length + PADDING];
+        let marked = dispatch!(level, simd => self.ends.find(simd, text))?;
+        let (mut follower, mut wasted) = (Follower::new(std::mem::take(&mut document.nodes)), 0);
+        loop {
+            let halt = dispatch!(level, simd => follower.follow(simd, marked, &gaps.list, &mut found));
+            let lesson = match halt {
+                Halt::End => break,
+                Halt::Unknown if wasted < AFFORDABLE => {
+                    let start = follower.position;
+                    let is_scalar = |offset| dispatch!(level, simd => marked.scalar(simd, start + offset)).is_some();
+                    gaps.learn(follower.gap, &text[start..], is_scalar)
+                }
+                Halt::Unknown | Halt::Refused => Lesson::Refused,
+            };
+            wasted += match lesson {
+                Lesson::Learnt => COST_OF_LEARNING,
+                Lesson::Forgot => COST_OF_LEARNING + follower.rewind(),
+                Lesson::Refused => {
+                    document.nodes = follower.nodes;
+                    document.nodes.clear();
+                    return None;
+                }
+            };
         }
-        start += 56;
+        let Follower { nodes, line, has_one_line_message, has_multi_line_message, irregular_bytes, .. } = follower;
+        document.nodes = nodes;
+        document.has_plain_keys = !gaps.places.may_repeat_keys && irregular_bytes == 0;
+        document.numbering = if document.has_plain_keys { gaps.places.numbering } else { 0 };
+        document.is_canonical = document.has_plain_keys && marked.is_canonical.get();
+        self.last = Some((document.length, wasted + irregular_bytes));
+        Some(Lines { breaks: line, has_one_line_message, has_multi_line_message })
     }
-    start
 }
 
 impl Document {
-    /// Indexes what is demanded of each value in the text, if that pays and they are containers on lines of their own.
-    /// `found` gets the node and the line of each. Returns the number of line breaks, or `None` with nothing done.
-    pub fn skim(&mut self, demand: &Demand, found: &mut Vec<(u32, usize)>) -> Option<usize> {
-        if demand.is_whole || !self.skimming.get_or_insert_default().is_due() {
-            return None;
-        }
-        let lines = self.skim_at(Level::new(), demand, found);
-        if let Some(skimming) = &mut self.skimming {
-            skimming.skimmed = lines.map(|_| self.length);
-            if lines.is_none() {
-                skimming.give_up();
-            }
-        }
-        lines
-    }
-
-    /// [`Document::skim`] with the vectors of `level`, whether or not it pays.
-    pub fn skim_at(&mut self, level: Level, demand: &Demand, found: &mut Vec<(u32, usize)>) -> Option<usize> {
-        let mut skimming = self.skimming.take().unwrap_or_default();
-        let (text, length, outline) = (&self.buffer, self.length, &mut skimming.outline);
-        let is_valid = dispatch!(level, simd => validate(simd, text, length, outline));
-        found.clear();
-        let mut selector = Selector::new(&text[..length + PADDING], &mut self.nodes, outline);
-        let lines = is_valid.then(|| selector.messages(length, &Wanted::new(demand), found)).flatten();
-        // A line start that began no value was inside one.
-        let lines = lines.filter(|_| found.len() == outline.line_starts);
-        skimming.indexed_again.set(selector.effort(length, outline.commas + outline.bracket_count / 2));
-        if lines.is_none() {
-            self.nodes.clear();
-        }
-        self.skimming = Some(skimming);
-        lines
-    }
-
     /// The value of a skimmed node with all of it indexed, in a document of its own.
     #[cold]
     pub(super) fn completed(&self, node: u32) -> Value {
-        let (range, whole) = (self.range_of(node), Document::parse(self.text_of(node)).unwrap_or_default());
+        let (range, mut whole) = (self.range_of(node), Document::parse(self.text_of(node)).unwrap_or_default());
+        (whole.has_plain_keys, whole.is_canonical) = (self.has_plain_keys, self.is_canonical);
         for object in self.repeats_inside(node) {
             let start = self.node(object).start - range.start as u32;
             whole
@@ -112,27 +142,29 @@ impl Document {
                 .for_each(|node| whole.note_repeated_key(node as u32));
         }
         whole.repeats.is_unobserved.set(self.repeats.is_unobserved.get());
-        if let Some(skimming) = self.skimming.as_ref().filter(|_| !self.repeats.is_unobserved.get()) {
-            skimming.indexed_again.update(|bytes| bytes + range.len());
+        if !self.repeats.is_unobserved.get() {
+            self.indexed_again.update(|bytes| bytes + range.len());
         }
         Rc::new(whole).value(0)
-    }
-
-    /// Copies a skimmed container, less its spaces.
-    #[inline]
-    pub(super) fn write_skimmed(&self, Range { mut start, end }: Range<usize>, output: &mut Vec<u8>) {
-        let outline = self.skimming.as_ref().map(|skimming| &skimming.outline).filter(|outline| outline.has_spaces);
-        while let Some(space) =
-            outline.map(|outline| next_bit(outline.spaces.as_flattened(), start, end)).filter(|&space| space < end)
-        {
-            copy(self, start..space, output);
-            start = space + 1;
-        }
-        copy(self, start..end, output);
     }
 }
 
 impl Value {
+    /// [`Value::completed`] for the spans at any depth of a built value. `None` if none is skimmed.
+    pub fn completed_throughout(&self) -> Result<Option<Value>> {
+        if !self.holds_values() {
+            return Ok(self.completed());
+        }
+        let mut whole = None;
+        for (key, child) in self.entries().into_iter().flatten() {
+            budget::step()?;
+            if let Some(child) = descend(|| child.completed_throughout())? {
+                path::set(whole.get_or_insert_with(|| self.clone()), &[key], child)?;
+            }
+        }
+        Ok(whole)
+    }
+
     /// This, with nodes for all that it holds if it is a skimmed span.
     #[inline]
     pub fn completed(&self) -> Option<Value> {

@@ -3,6 +3,7 @@
 use super::{Rows, Shape, Splitter, Tail, array, number, pipe, reference};
 use crate::program::analysis::facts::{builtin_name, reads_input};
 use crate::program::analysis::fold::{Combiner, Keep, Reduction, Runs, Total};
+use crate::program::analysis::keyed_sum::KeyedSum;
 use crate::program::term::{Constant, Count, Node, Term};
 use crate::program::{Options, resolve, syntax};
 use crate::value::{Arithmetic, Object, Packed, Value, budget};
@@ -92,23 +93,19 @@ impl Splitter<'_> {
             Node::Fold { variable, initial, update, .. } => {
                 let initial = Packed::of(&self.constants.evaluate(initial)?);
                 let is_closed = self.constants.cover(&Term::bind(identity(), *variable, (**update).clone()));
-                let update = is_closed.then(|| self.constants.around((**update).clone()))?;
-                (
-                    reference(
-                        "_total",
-                        self.add(
-                            rows,
-                            steps,
-                            None,
-                            Combiner::Reduce(Reduction { variable: *variable, initial, update }),
-                        ),
-                    ),
-                    Shape::Real,
-                )
+                is_closed.then_some(())?;
+                let keyed = KeyedSum::of(*variable, update)
+                    .and_then(|sum| Some((self.constants.movable(&sum.pairs, false)?, sum.update)));
+                let is_keyed_sum = keyed.is_some();
+                let (pairs, update) = keyed.unwrap_or_else(|| (identity(), self.constants.around((**update).clone())));
+                let reduce = Combiner::Reduce(Reduction { variable: *variable, initial, update, is_keyed_sum });
+                (reference("_total", self.add(rows, Term::pipe([steps, pairs]), None, reduce)), Shape::Real)
             }
             Node::Any(_) => {
-                let truth = Term::choose(identity(), Constant::Bool(true).into(), Node::Empty.into());
-                let first = self.add(rows, Term::pipe([steps, truth]), None, Combiner::Window(Keep::First(1)));
+                let (before, condition) =
+                    if steps.count == Count::One { (identity(), steps) } else { (steps, identity()) };
+                let truth = Term::choose(condition, Constant::Bool(true).into(), Node::Empty.into());
+                let first = self.add(rows, Term::pipe([before, truth]), None, Combiner::Window(Keep::First(1)));
                 (Node::Any(Box::new(reference("_items", first))).into(), Shape::Real)
             }
             Node::Window { skip, take, .. } => {
@@ -159,7 +156,8 @@ impl Splitter<'_> {
                         Arithmetic::Add,
                         Box::new(Node::Variable(variable).into()),
                     );
-                    let reduce = Combiner::Reduce(Reduction { variable, initial, update: update.into() });
+                    let reduce =
+                        Combiner::Reduce(Reduction { variable, initial, update: update.into(), is_keyed_sum: false });
                     return Some((
                         reference(
                             "_total",

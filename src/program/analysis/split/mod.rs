@@ -37,6 +37,8 @@ pub struct Wish {
     pub keeps_message: bool,
     /// Whether what is written may hold a [`Combiner::Text`].
     pub allows_text: bool,
+    /// Whether results are only copied to the output, so that nothing looks inside them.
+    pub copies_results: bool,
 }
 
 /// The total whose values are meant, or `None` for the elements themselves.
@@ -89,7 +91,8 @@ pub fn split(program: &Term, elements: Elements, wish: Wish) -> Option<Fold> {
         Elements::Inputs => splitter.over_inputs(program, output)?,
     };
     let restore = wish.keeps_message.then(|| splitter.made_real(message, tail));
-    (splitter.budget > 0).then(|| Fold::new(splitter.totals, rest, restore))
+    let written = if wish.copies_results { &Demand::COPIED } else { &Demand::WHOLE };
+    (splitter.budget > 0).then(|| Fold::new(splitter.totals, rest, restore, written))
 }
 
 fn number(number: usize) -> Term {
@@ -171,8 +174,12 @@ impl Splitter<'_> {
         let part = Box::new(Node::Variable(variable).into());
         let update = Node::Arithmetic(Box::new(Node::Identity.into()), Arithmetic::Add, part).into();
         let initial = Packed::of(&Object::default().into());
-        let total =
-            self.add(None, Node::Identity.into(), None, Combiner::Reduce(Reduction { variable, initial, update }));
+        let total = self.add(
+            None,
+            Node::Identity.into(),
+            None,
+            Combiner::Reduce(Reduction { variable, initial, update, is_keyed_sum: false }),
+        );
         let whole = self.at_elements(self.keys.len(), reference("_total", total));
         let mut demand = Demands::default().of(program, &Demand::WHOLE);
         for key in self.keys {
@@ -181,7 +188,7 @@ impl Splitter<'_> {
         if wish.keeps_message {
             demand = Demand::WHOLE;
         }
-        let mut fold = Fold::new(self.totals, Term::pipe([whole, program.clone()]), None);
+        let mut fold = Fold::new(self.totals, Term::pipe([whole, program.clone()]), None, &Demand::WHOLE);
         (fold.totals[total].demand, fold.demand, fold.is_pruned_only) = (demand.clone(), demand, true);
         fold
     }
