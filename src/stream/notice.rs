@@ -82,7 +82,8 @@ pub struct Signature(u64);
 impl Failure {
     /// Its place in the program and its wording, less the data and the numbers in that, which may be positions.
     pub fn signature(&self) -> Signature {
-        let wording = self.redacted.replace(|character: char| character.is_ascii_digit(), "");
+        let mut wording = self.redacted.clone().into_bytes();
+        wording.retain(|byte| !byte.is_ascii_digit());
         Signature(foldhash::quality::FixedState::default().hash_one((self.stage, &self.site, wording)))
     }
 }

@@ -79,7 +79,7 @@ impl<S: Survey> Work for Surveyor<S> {
                 if let ChunkKind::Fragment(fragment) = &parsed.job.chunk.kind { Some(fragment) } else { None };
             parsed.for_each_message(&mut log, |log, item, message| {
                 log.tally().read += u64::from(fragment.is_none_or(|fragment| fragment.is_last));
-                survey.add(&message, fragment, || parsed.origin(item));
+                survey.add(message, fragment, || parsed.origin(item));
                 true
             });
         });

@@ -200,9 +200,11 @@ fn quote(value: &Value) -> String {
 fn fill(mut template: &str, operands: &[Value], redacted: bool) -> String {
     let mut text = String::new();
     for operand in operands {
-        let placeholders = ["{}", "{type}", "{json}", "{text}"].into_iter();
-        let found = placeholders.filter_map(|placeholder| Some((template.find(placeholder)?, placeholder)));
-        let Some((position, placeholder)) = found.min() else { break };
+        let placeholder_at = |(position, _)| {
+            let mut placeholders = ["{}", "{type}", "{json}", "{text}"].into_iter();
+            Some((position, placeholders.find(|placeholder| template[position..].starts_with(placeholder))?))
+        };
+        let Some((position, placeholder)) = template.match_indices('{').find_map(placeholder_at) else { break };
         text += &template[..position];
         template = &template[position + placeholder.len()..];
         let kind = operand.kind().name();

@@ -1,10 +1,10 @@
 //! The one pass over JSON text that checks every byte and records where each value stands.
 
-use super::MAX_DEPTH;
-use super::document::{Document, IRREGULAR_KEY, Node, PADDING, Tag};
+use super::document::{Document, IRREGULAR_KEY, Node, PADDING};
 use super::fault::{Fault, Flaw, explain, fault};
 use super::scalar::Scalars;
 use super::stops::Stops;
+use super::{MAX_DEPTH, Tag};
 
 /// A value that was found to be well formed.
 #[derive(Clone, Copy)]

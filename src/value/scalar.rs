@@ -1,6 +1,6 @@
 //! The grammar of JSON's strings, numbers and words, for each way of finding where their plain stretches end.
 
-use super::document::Tag;
+use super::Tag;
 use super::fault::{Fault, Flaw, fault};
 
 /// By the letter after the backslash. A `match` on that would jump to one of many places, which cannot be predicted.

@@ -75,9 +75,8 @@ impl Style {
     /// Whether it writes a node as the document has it, less its white space.
     #[inline(always)]
     pub fn copies(&self, document: &Document, node: u32) -> bool {
-        !self.is_decorated()
-            && (!self.canonical || document.is_canonical)
-            && !(self.pretty && document.node(node).tag.is_container())
+        let may_respell = self.canonical && !document.is_canonical;
+        !(self.is_decorated() || may_respell || (self.pretty && document.node(node).tag.is_container()))
     }
 
     /// Whether it can write most containers without a look inside them.

@@ -91,23 +91,11 @@ impl Reporter for Captured {
 
 /// The output, which must be JSON, and the number of failed messages.
 fn run(pipeline: &Arc<Pipeline>, input: &[u8]) -> (Vec<u8>, u64) {
-    run_on(pipeline, input, InputFormat::Format(JSON), FormatOptions::USUAL)
+    run_on(pipeline, input, Settings { timeout: Some(Duration::from_millis(20)), ..Settings::default() })
 }
 
-fn run_on(
-    pipeline: &Arc<Pipeline>,
-    input: &[u8],
-    from: InputFormat,
-    options: &'static FormatOptions,
-) -> (Vec<u8>, u64) {
-    let settings = Settings {
-        from,
-        reading: Reading { options, ..Reading::default() },
-        threads: Some(1),
-        timeout: Some(Duration::from_millis(20)),
-        max_outputs: 1000,
-        ..Settings::default()
-    };
+fn run_on(pipeline: &Arc<Pipeline>, input: &[u8], settings: Settings) -> (Vec<u8>, u64) {
+    let settings = Settings { threads: Some(1), max_outputs: 1000, ..settings };
     let (captured, inputs) = (Captured::default(), vec![Input::Memory { name: String::new(), bytes: input.into() }]);
     let totals =
         stream::run(pipeline.clone(), inputs, settings, Box::new(captured.clone()), Box::new(captured.clone()));
@@ -136,8 +124,13 @@ fn json(bytes: &[u8]) {
 /// Reads the same wherever chunks end.
 fn read(format: &'static dyn Format, options: &'static FormatOptions, bytes: &[u8]) -> (Vec<u8>, u64) {
     let pipeline = of_program(Mode::Split, b"., tojson");
-    let whole = run_on(&pipeline, bytes, InputFormat::Format(format), options);
-    let cut = run_on(&pipeline, bytes, chunked::chunked(format, 1 + bytes.len() % 7), options);
+    let [whole, cut] = [InputFormat::Format(format), chunked::chunked(format, 1 + bytes.len() % 7)].map(|from| {
+        run_on(
+            &pipeline,
+            bytes,
+            Settings { from, reading: Reading { options, ..Reading::default() }, ..Settings::default() },
+        )
+    });
     // What an input looks like is judged by its first chunk, and these are far shorter than any real one.
     if !whole.0.starts_with(FOREIGN) && !cut.0.starts_with(FOREIGN) {
         assert_eq!(whole, cut);

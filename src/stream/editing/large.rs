@@ -70,7 +70,7 @@ impl Edits {
             let Value::Span(_, root, document) = &message else { return true };
             let (old, offset, origin) = (document.text_of(*root), document.range_of(*root).start, parsed.origin(item));
             // The bulk must be the one that was opened for this fragment, and the one that was closed.
-            let range = inside(&message, &fragment.bulk).filter(|range| {
+            let range = inside(message, &fragment.bulk).filter(|range| {
                 (fragment.is_first || range.start == fragment.prefix_length)
                     && (fragment.is_last || old[range.end..].trim_ascii().len() == fragment.suffix_length)
             });

@@ -2,9 +2,9 @@
 //! Where it has once been read and found valid, the same text is valid again, and opens and closes the same containers.
 
 use super::places::{Places, TOP};
-use crate::value::Demand;
-use crate::value::document::{IRREGULAR_KEY, Tag};
+use crate::value::document::IRREGULAR_KEY;
 use crate::value::index::{Key, is_space};
+use crate::value::{Demand, Tag};
 
 /// How much of a gap is compared at once.
 pub const WINDOW: usize = 32;

@@ -24,10 +24,12 @@ pub struct Place {
     followers: Vec<usize>,
 }
 
+/// The place of the container and the key, which is `None` in an array.
+type Address = (usize, Option<Box<[u8]>>);
+
 pub struct Places {
     pub list: Vec<Place>,
-    /// By the place of the container and the key, which is `None` in an array.
-    positions: HashMap<(usize, Option<Box<[u8]>>), usize>,
+    positions: HashMap<Address, usize>,
     /// Whether some object could come back to a key that it has had, going by the orders that have been seen.
     pub may_repeat_keys: bool,
     /// Tells these places' numbers from those of any others, and the last number that has been given.

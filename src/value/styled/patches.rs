@@ -1,0 +1,111 @@
+//! Writing a container of a document by copying its text, except for the few parts that the style changes.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::pen::Pen;
+use super::{Printer, has_plain_keys};
+use crate::value::measure::check_depth;
+use crate::value::number::may_need_respelling;
+use crate::value::string::may_have_other_escapes;
+use crate::value::style::Ink;
+use crate::value::verbatim::copy;
+use crate::value::{Document, Result, Tag};
+
+impl<const IS_DECORATED: bool> Printer<'_, IS_DECORATED> {
+    /// Whether a scalar, or the keys of an object, cannot be copied as they stand.
+    #[inline(always)]
+    fn needs_patch(&self, document: &Document, node: u32) -> bool {
+        match document.node(node).tag {
+            tag if !self.style.canonical => document.hides_repeated_keys(node) && tag.is_object(),
+            _ if document.is_canonical => false,
+            Tag::Number => self.style.respells_numbers && may_need_respelling(document.text_of(node)),
+            Tag::EscapedString => may_have_other_escapes(document.text_of(node)),
+            tag => tag.is_object() && !has_plain_keys(document, node),
+        }
+    }
+
+    #[inline(never)]
+    fn patch(&mut self, document: &Rc<Document>, node: u32, depth: usize) -> Result<()> {
+        match document.value(node) {
+            object if object.is_container() => self.built(&object, depth),
+            scalar => self.scalar(&scalar, Ink::String),
+        }
+    }
+
+    /// Copies a container that holds no white space, stopping only at what needs a patch.
+    pub(super) fn copy_with_patches(&mut self, document: &Rc<Document>, container: u32, depth: usize) -> Result<()> {
+        let (mut node, end, whole) = (container, document.node(container).next, document.range_of(container));
+        let mut copied = whole.start;
+        while node < end {
+            if !self.needs_patch(document, node) {
+                node += 1;
+                continue;
+            }
+            let range = document.range_of(node);
+            copy(document, std::mem::replace(&mut copied, range.end)..range.start, self.output);
+            self.patch(document, node, depth)?;
+            node = document.node(node).next;
+        }
+        copy(document, copied..whole.end, self.output);
+        Ok(())
+    }
+
+    /// The same with indentation. One loop over the nodes is quicker than a recursion.
+    pub(super) fn indent_with_patches(
+        &mut self,
+        document: &Rc<Document>,
+        mut node: u32,
+        mut depth: usize,
+    ) -> Result<()> {
+        let (text, (line, width), mut pen) = (&document.buffer[..], self.line(), Pen::at_end_of(self.output));
+        // Where the innermost open container ends and whether it is an object, and the same for those around it.
+        let ((mut end, mut is_in_object), mut outer) = ((0, false), SmallVec::<[(u32, bool); 16]>::new());
+        loop {
+            let (own, mut is_first) = (document.node(node), false);
+            if self.needs_patch(document, node) {
+                pen.lift(self.output);
+                self.patch(document, node, depth)?;
+                (pen, node) = (Pen::at_end_of(self.output), own.next);
+            } else if own.tag.is_container() {
+                check_depth(depth).inspect_err(|_| pen.lift(self.output))?;
+                (node, is_first) = (node + 1, node + 1 < own.next);
+                pen.put::<2>(if own.tag.is_object() { b"{}" } else { b"[]" }, 2 - usize::from(is_first), self.output);
+                if is_first {
+                    outer.push((end, is_in_object));
+                    (end, is_in_object, depth) = (own.next, own.tag.is_object(), depth + 1);
+                }
+            } else {
+                pen.put::<48>(&text[own.start as usize..], (own.end - own.start) as usize, self.output);
+                node += 1;
+            }
+            let start_line = |pen: &mut Pen, has_comma: bool, depth: usize, output: &mut Vec<u8>| {
+                let (line, length) = (&line[usize::from(!has_comma)..], usize::from(has_comma) + 1 + width * depth);
+                pen.put::<32>(line, length.min(32), output);
+                (32..length).for_each(|_| pen.put::<1>(&line[2..], 1, output));
+            };
+            while node == end
+                && let Some(around) = outer.pop()
+            {
+                depth -= 1;
+                start_line(&mut pen, false, depth, self.output);
+                pen.put::<1>(if is_in_object { b"}" } else { b"]" }, 1, self.output);
+                (end, is_in_object) = around;
+            }
+            if outer.is_empty() || pen.length > self.next_check {
+                pen.lift(self.output);
+                if outer.is_empty() {
+                    return Ok(());
+                }
+                self.check()?;
+            }
+            start_line(&mut pen, !is_first, depth, self.output);
+            if is_in_object {
+                let key = document.key_range_of(node);
+                pen.put::<32>(&text[key.start..], key.len(), self.output);
+                pen.put::<2>(b": ", 2, self.output);
+            }
+        }
+    }
+}
