@@ -67,16 +67,16 @@ fn a_skim_accepts_just_what_the_index_does() {
 #[test]
 fn containers_that_differ_too_much_are_left_to_the_index() {
     let messages = |inner: &dyn Fn(usize) -> String| {
-        String::from_iter((0..40).map(|number| format!("{{\"a\":{{\"b\":{0},\"x\":{0}}},\"c\":1}}\n", inner(number))))
+        String::from_iter((0..110).map(|number| format!("{{\"a\":{{\"b\":{0},\"x\":{0}}},\"c\":1}}\n", inner(number))))
     };
     let texts = [
         messages(&|number| format!("{{\"id{number}\": [{number},\n2]}}")),
         messages(&|number| if number % 9 == 8 { "null".into() } else { format!("{{\"k{number}\":{{}}}}") }),
         messages(&|number| format!("{{\"\\u0061\":{number},\"a\":2}}")),
-        messages(&|number| format!("{{\"a\":{}1}}", " ".repeat(40 * number))),
+        messages(&|number| format!("{{\"a\":{}1}}", " ".repeat(12 * number))),
         messages(&|number| format!("{{\"{}\":1}}", "long".repeat(300 * (number % 2)))),
         messages(&|number| if number == 20 { "[".repeat(130) + &"]".repeat(130) } else { "[]".into() }),
-        String::from_iter((0..40).map(|number| format!("{{\"top{number}\":1}}\n"))),
+        String::from_iter((0..110).map(|number| format!("{{\"top{number}\":1}}\n"))),
     ];
     for (number, text) in texts.iter().enumerate() {
         assert!(assert_skims_as_indexed(b"", text.as_bytes(), &format!("text {number}")));

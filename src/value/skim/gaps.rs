@@ -10,7 +10,7 @@ use crate::value::{Demand, Tag};
 pub const WINDOW: usize = 32;
 /// Past any of these, a container is taken to be irregular.
 const LONGEST_GAP: usize = 1 << 10;
-const MOST_ALTERNATIVES: usize = 24;
+const MOST_ALTERNATIVES: usize = 96;
 pub const DEEPEST: usize = 128;
 /// With this many gaps or places, nothing more is learnt.
 const MOST_KNOWN: usize = 16 << 10;

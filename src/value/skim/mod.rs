@@ -25,11 +25,11 @@ use gaps::{Gaps, Lesson};
 use places::TOP;
 
 /// After a chunk on which skimming did not pay, it is left out for twice as many chunks as the last time, up to this.
-const LONGEST_REST: u32 = 64;
+const LONGEST_REST: u32 = 255;
 /// About how many bytes the full index gets through in the time that it takes to learn a gap.
-const COST_OF_LEARNING: usize = 256;
-/// No chunk is given up for less wasted effort than this, in bytes as well.
-const AFFORDABLE: usize = 1 << 20;
+const COST_OF_LEARNING: usize = 512;
+/// Past this much wasted effort, in bytes as well, a chunk is left to the full index at once.
+const AFFORDABLE: usize = 512 << 10;
 
 /// What one thread has learnt of its input.
 #[derive(Default)]
