@@ -7,7 +7,7 @@ use memchr::{memchr, memrchr};
 
 use super::LARGE;
 use super::diagnose::{self, Guess};
-use super::scanner::is_boundary;
+use super::scanner::is_boundary_in;
 use crate::format::chunk::{Chunk, ChunkKind, Fragment};
 use crate::format::interface::Decoding;
 use crate::format::item::{BYTE_ORDER_MARK, Content, Item, Malformed, count_lines};
@@ -201,7 +201,9 @@ impl JsonDecoder<'_> {
         let mut end = if is_document { self.end } else { line_end };
         // Indented lines and closing brackets belong to the bad line above them.
         while match self.text().get(end) {
-            Some(b' ' | b'\t') => !is_boundary(self.text(), end) && !self.resumes_indented(end),
+            Some(b' ' | b'\t') => {
+                !is_boundary_in(self.text(), end, !self.chunk.starts_mid_line) && !self.resumes_indented(end)
+            }
             first => matches!(first, Some(b'\r' | b'\n' | b'}' | b']' | b',' | b':')),
         } {
             end = self.line_end(end);

@@ -16,8 +16,16 @@ const NEAR: usize = 8 << 10;
 /// Whether the line that starts at `line` begins a new value, right after the end of one. An indented line
 /// counts only if it and the line above both open a container, since most indented text belongs to that line.
 pub fn is_boundary(text: &[u8], line: usize) -> bool {
+    is_boundary_in(text, line, false)
+}
+
+/// The same, where it may be known that the first line of `text` is whole.
+pub fn is_boundary_in(text: &[u8], line: usize, starts_line: bool) -> bool {
     let opens = |line: &[u8]| matches!(line.iter().find(|byte| !matches!(byte, b' ' | b'\t')), Some(b'{' | b'['));
-    let above = || memchr::memrchr(b'\n', text[..line].trim_ascii_end()).map(|newline| &text[newline + 1..]);
+    let above = || match memchr::memrchr(b'\n', text[..line].trim_ascii_end()) {
+        Some(newline) => Some(&text[newline + 1..]),
+        None => starts_line.then_some(text),
+    };
     let starts_value = match text.get(line) {
         Some(b' ' | b'\t') => opens(&text[line..]) && above().is_some_and(opens),
         first => first.is_some_and(|&first| !is_space(first) && !matches!(first, b']' | b'}' | b',' | b':')),
