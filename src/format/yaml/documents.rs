@@ -22,12 +22,17 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// A form feed is none.
+fn is_space(byte: &u8) -> bool {
+    b" \t\r\n".contains(byte)
+}
+
 fn is_marker(line: &[u8], marker: &[u8]) -> bool {
-    line.strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
+    line.strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(is_space))
 }
 
 fn is_blank(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [] | [b'#', ..])
+    line.iter().find(|byte| !is_space(byte)).is_none_or(|&first| first == b'#')
 }
 
 /// The length of the first document in `text`, and how much of that comes before its content.
@@ -63,9 +68,10 @@ fn cut_at_line(text: &[u8], start: usize) -> Option<usize> {
     if is_marker(rest, b"...") {
         return lines(rest).next().filter(|line| line.ends_with(b"\n")).map(|line| start + line.len());
     }
-    // Directives and comments before the first marker belong to the document that it starts.
-    let mut before = text[..start].rsplit(|byte| b"\r\n".contains(byte));
-    let mut follows_content = || before.find(|line| !is_blank(line)).is_some_and(|line| !line.starts_with(b"%"));
+    // Directives and comments that follow no open document belong to the one that the marker starts.
+    let mut before = text[..start].rsplit(|byte| b"\r\n".contains(byte)).map(without_mark);
+    let is_content = |line: &[u8]| !line.starts_with(b"%") && !is_marker(line, b"...");
+    let mut follows_content = || before.find(|line| !is_blank(line)).is_some_and(is_content);
     (rest.len() > 3 && is_marker(rest, b"---") && follows_content()).then_some(start)
 }
 
