@@ -154,7 +154,9 @@ def significand: if _number == 0 or isinfinite or isnan then . + 0 else frexp[0]
 def jn(order; x): jaq::jn(order | _small_integer; x | _number);
 def yn(order; x): jaq::yn(order | _small_integer; x | _number);
 def ldexp(x; exponent): jaq::ldexp(x | _number; exponent | _small_integer);
-def scalb(x; exponent): ldexp(x; exponent);
+def scalb(x; exponent):
+  (exponent | _number) as $power | (x | _number) as $x
+  | if $power | isinfinite then $x * pow(2; $power) elif $power == ($power | floor) then ldexp($x; $power) else nan end;
 def scalbln(x; exponent): ldexp(x; exponent);
 def remainder(x; y): jaq::remainder(x | _number; y | _number);
 def drem(x; y): remainder(x; y);
