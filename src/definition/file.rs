@@ -1,5 +1,6 @@
 //! A definition in JSON, YAML or TOML, read so that any part of it can name its line.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use foldhash::HashMap;
 
 use super::written::{Scalar, Written};
 use super::{Finding, Findings, Location};
-use crate::format::{self, Format, decode_all};
+use crate::format::{self, Format, Outline, decode_all};
 use crate::program::{nearest, read_text};
 use crate::value::fault::line_and_column;
 use crate::value::{Document, Kind, Value, descend, path};
@@ -21,6 +22,8 @@ pub struct DefinitionFile {
     written: Option<Rc<Written>>,
     /// Whether it holds several Kubernetes manifests, which are then the elements of `root`.
     has_manifests: bool,
+    /// Left until a line is asked for, which it seldom is.
+    outline: OnceCell<Outline>,
 }
 
 impl DefinitionFile {
@@ -58,19 +61,12 @@ impl DefinitionFile {
             false => None,
         };
         let root = if has_manifests { documents.into() } else { documents.pop().unwrap_or_default() };
-        Ok(DefinitionFile { path: path.into(), text, format, root, written, has_manifests })
+        Ok(DefinitionFile { path: path.into(), text, format, root, written, has_manifests, outline: OnceCell::new() })
     }
 
     fn line_of(&self, path: &[Value]) -> usize {
-        let Some((position, path)) = path.split_first().filter(|_| self.has_manifests) else {
-            return self.format.locate(&self.text, path);
-        };
-        // A manifest starts at the last `---` before its `kind`.
-        let kind = self.written.as_ref().and_then(|all| all.child(position)?.child(&"kind".into()));
-        let lines = Vec::from_iter(self.text.split_inclusive('\n'));
-        let before = lines.iter().take(kind.and_then(|kind| Some(kind.scalar()?.line)).unwrap_or(0));
-        let start = before.enumerate().rfind(|(_, line)| line.starts_with("---")).map_or(0, |(start, _)| start);
-        start + self.format.locate(&lines[start..].concat(), path)
+        let document = (!self.has_manifests).then_some(Value::Integer(0));
+        self.outline.get_or_init(|| self.format.outline(&self.text)).line_of(document.iter().chain(path))
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -229,7 +225,6 @@ impl<'a> Node<'a> {
         self.file.path.parent().unwrap_or(Path::new("")).join(relative)
     }
 
-    /// This parses the file again, so it is not for every node of a long one.
     pub fn location(&self) -> Location {
         Location { file: self.file.path.display().to_string(), line: self.file.line_of(&self.path) }
     }

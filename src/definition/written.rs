@@ -27,7 +27,7 @@ pub struct Scalar {
     pub is_tagged: bool,
     /// Whether a comma in `{...}` ended it, and what followed became a key without a value.
     pub is_cut: bool,
-    pub line: usize,
+    line: usize,
 }
 
 impl Written {

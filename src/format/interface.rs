@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::chunk::{Bulk, Chunk, Framer, WholeInput};
 use super::item::{Item, Warning};
 use super::options::FormatOptions;
+use super::outline::Outline;
 use super::recovery::Recovery;
 use super::writer::Writer;
 use crate::value::{Builder, Demand, Document, Result, Skimmer, Value};
@@ -74,9 +75,9 @@ pub trait Format: Sync {
         None
     }
 
-    /// The line of the key or element at `path` in a document, or of its nearest ancestor.
-    fn locate(&self, _text: &str, _path: &[Value]) -> usize {
-        1
+    /// For the formats that definitions are written in.
+    fn outline(&self, _text: &str) -> Outline {
+        Outline::default()
     }
 
     /// How many bytes of one message's text only lead up to it, such as comments.

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::interface::{Decoding, Format};
 use super::item::{Content, Item, Malformed, count_lines};
 use super::json::Json;
+use super::outline::Outline;
 use super::writer::Writer;
 use super::yaml;
 use crate::value::fault::{Flaw, check_utf8};
@@ -66,8 +67,8 @@ impl Format for Jsonc {
         Json.encode(value, writer)
     }
 
-    fn locate(&self, text: &str, path: &[Value]) -> usize {
-        yaml::locate(&blanked(text.as_bytes()).to_str_lossy(), path)
+    fn outline(&self, text: &str) -> Outline {
+        yaml::outline(&blanked(text.as_bytes()).to_str_lossy())
     }
 }
 

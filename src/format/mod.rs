@@ -18,6 +18,7 @@ pub mod jsonc;
 mod lines;
 pub mod msgpack;
 mod options;
+mod outline;
 mod proto;
 pub mod protobuf;
 mod recovery;
@@ -39,6 +40,7 @@ pub use interface::{
 };
 pub use item::{Content, Item, Malformed, Warning, WarningFilter, count_lines};
 pub use options::FormatOptions;
+pub use outline::Outline;
 pub use recovery::Recovery;
 pub use writer::Writer;
 

@@ -17,7 +17,7 @@ const OWN_KEYS: [&str; 7] = ["name", "input", "input_file", "expect", "expect_fi
 
 pub struct Case<'a> {
     pub name: String,
-    /// Where it is written. Finding its line takes a pass over the suite, so that is left until it has failed.
+    /// Where it is written.
     pub node: Node<'a>,
     /// Every file that it reads.
     pub files: Vec<PathBuf>,

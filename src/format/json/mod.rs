@@ -13,6 +13,7 @@ mod unroll;
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, OnMalformed, Reading, Rewriter};
 use super::lines::LineFramer;
+use super::outline::Outline;
 use super::writer::Writer;
 use super::yaml;
 use crate::value::{Result, Value, print};
@@ -62,7 +63,7 @@ impl Format for Json {
     }
 
     /// JSON is YAML too, and that parser knows its lines.
-    fn locate(&self, text: &str, path: &[Value]) -> usize {
-        yaml::locate(text, path)
+    fn outline(&self, text: &str) -> Outline {
+        yaml::outline(text)
     }
 }

@@ -6,6 +6,7 @@ pub mod write;
 
 use super::interface::{Decoding, Format};
 use super::options::FormatOptions;
+use super::outline::Outline;
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Result, Value};
@@ -33,7 +34,7 @@ impl Format for Toml {
         true
     }
 
-    fn locate(&self, text: &str, path: &[Value]) -> usize {
-        read::locate(text, path)
+    fn outline(&self, text: &str) -> Outline {
+        read::parse(text).map(|tree| tree.outline(text)).unwrap_or_default()
     }
 }

@@ -10,8 +10,7 @@ use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
 use super::tree::{Id, Key, ROOT, Shape, Tree};
 use crate::format::item::{Malformed, Step, utf8};
-use crate::value::fault::line_and_column;
-use crate::value::{Builder, Spelling, Value};
+use crate::value::{Builder, Spelling};
 
 /// Of arrays and inline tables, and of the parts of one key.
 const MAX_DEPTH: usize = 80;
@@ -20,10 +19,6 @@ const BATCH: usize = 1024;
 
 pub fn read(text: &[u8], builder: &mut Builder) -> Step {
     Step::new(Some(text.len()), utf8(text).and_then(parse).map(|tree| tree.write(ROOT, builder)))
-}
-
-pub fn locate(text: &str, path: &[Value]) -> usize {
-    line_and_column(text.as_bytes(), parse(text).map_or(0, |tree| tree.position_of(path))).0
 }
 
 pub fn parse(text: &str) -> Result<Tree<'_>, Malformed> {

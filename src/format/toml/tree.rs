@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use crate::format::Outline;
 use crate::format::item::Malformed;
 use crate::value::{Builder, Value};
 
@@ -157,12 +158,20 @@ impl<'a> Tree<'a> {
         builder.close(closer);
     }
 
-    /// Where the key or element at `path` is written, or its nearest ancestor.
-    pub fn position_of(&self, path: &[Value]) -> usize {
-        let child = |parent: Id, key: &Value| {
-            key.as_str().map_or_else(|| self.children(parent).nth(key.as_count()), |name| self.find(parent, &name).ok())
-        };
-        let found = path.iter().scan(ROOT, |parent, key| child(*parent, key).inspect(|&found| *parent = found));
-        found.last().map_or(0, |id| self.position(id))
+    /// `text` is that of the file.
+    pub fn outline(&self, text: &str) -> Outline {
+        let (mut outline, breaks) = (Outline::default(), Vec::from_iter(memchr::memchr_iter(b'\n', text.as_bytes())));
+        let mut pending = vec![(ROOT, outline.add(Outline::TOP, 0, 1))];
+        while let Some((parent, number)) = pending.pop() {
+            for (position, child) in self.children(parent).enumerate() {
+                let line = 1 + breaks.partition_point(|&newline| newline < self.position(child));
+                let own = match self.shape(parent) {
+                    Shape::Array | Shape::ArrayOfTables => outline.add(number, position, line),
+                    _ => outline.add(number, &self.node(child).key.name, line),
+                };
+                pending.push((child, own));
+            }
+        }
+        outline
     }
 }

@@ -4,7 +4,7 @@ mod block;
 pub mod brackets;
 mod decoder;
 pub mod documents;
-mod locate;
+mod outline;
 mod read;
 pub mod scalar;
 mod tag;
@@ -16,10 +16,11 @@ use saphyr_parser::Event;
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Joiner, Reading};
 use super::options::FormatOptions;
+use super::outline::Outline;
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Result, Value};
-pub(super) use locate::locate;
+pub(super) use outline::outline;
 
 pub struct Yaml;
 
@@ -50,8 +51,8 @@ impl Format for Yaml {
         Some(Box::new(documents::YamlJoiner::default()))
     }
 
-    fn locate(&self, text: &str, path: &[Value]) -> usize {
-        locate(text, path)
+    fn outline(&self, text: &str) -> Outline {
+        outline(text)
     }
 
     fn lead(&self, text: &[u8]) -> usize {
