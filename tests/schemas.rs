@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use fastrand::Rng;
+use fearless_simd::Level;
 use jstage::stage::{JsonSchema, Validator};
 use jstage::value::{Demand, Document, Skimmer};
 use serde_json::{Map, Value, json};
@@ -71,10 +72,10 @@ fn schema(random: &mut Rng, depth: usize, may_refer: bool) -> Value {
 }
 
 /// With nodes for no more than is demanded.
-fn skimmed(instance: &Value, demand: &Demand) -> jstage::value::Value {
+fn skimmed(instance: &Value, demand: &Demand, skimmer: &mut Skimmer) -> jstage::value::Value {
     let (text, mut document) = (instance.to_string(), Document::default());
     document.load(text.clone().into(), text.len());
-    Skimmer::default().skim(&mut document, demand, drop).unwrap();
+    skimmer.skim_at(Level::new(), &mut document, demand).unwrap();
     Rc::new(document).value(0)
 }
 
@@ -93,18 +94,26 @@ fn verdicts_agree_with_the_library_on_its_own_values() {
         std::fs::write(&file, whole.to_string()).unwrap();
         let load = |path: &Path| Ok(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
         let ours = JsonSchema::open(&file, None, load).unwrap();
+        let (admit, mut skimmer) = (ours.for_thread(), Skimmer::default());
+        let demand = if seed % 4 == 0 { Demand::WHOLE } else { ours.demand() };
+        // Only messages whose keys are plain and keep one order are checked by place.
+        let is_tidy = seed % 3 > 0;
         for _ in 0..40 {
-            let instance = instance(random, 2);
+            let mut instance = instance(random, 2);
+            if is_tidy {
+                instance = serde_json::from_str(&instance.to_string().replace("é\\n", "é")).unwrap();
+                instance.sort_all_objects();
+            }
             let mut value = jstage::value::Value::parse(instance.to_string().as_bytes()).unwrap();
-            if value.is_container() && random.bool() {
-                value = skimmed(&instance, &ours.demand());
+            if value.is_container() && random.u8(..3) > 0 {
+                value = skimmed(&instance, &demand, &mut skimmer);
             } else if random.bool() {
                 // Opened, as a program leaves it.
                 value.object_mut();
                 value.array_mut();
             }
             let verdict = theirs.is_valid(&instance);
-            assert_eq!(ours.admit(&mut value, 0).is_ok(), verdict, "seed {seed}: {instance} against {whole}");
+            assert_eq!(admit(&mut value, 0).is_ok(), verdict, "seed {seed}: {instance} against {whole}");
             verdicts[usize::from(verdict)] += 1;
         }
     }
@@ -120,7 +129,7 @@ fn the_validator_sees_all_of_a_skimmed_part_of_a_built_result() {
     let ours = JsonSchema::open(&file, None, |_| {
         Ok(json!({"properties": {"n": {"maximum": 1.5}, "list": {"items": {"required": ["a"]}}}}))
     });
-    let list = || skimmed(&json!([{"a": 1}]), &Demand::default());
+    let list = || skimmed(&json!([{"a": 1}]), &Demand::default(), &mut Skimmer::default());
     let mut result = jstage::value::Value::record([("n", 1.5.into()), ("list", list())]);
     assert!(ours.unwrap().admit(&mut result, 0).is_ok());
     assert!(result.get("list").unwrap().completed().is_none() && list().completed().is_some());

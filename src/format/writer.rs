@@ -2,7 +2,7 @@
 
 use super::options::FormatOptions;
 use crate::value::print::{self, Style};
-use crate::value::{Error, Kind, Members, Result, Value, path};
+use crate::value::{Error, Kind, Members, Object, Result, Value, path};
 
 /// What the writers of the formats share: the output, and the path to name in an error.
 pub struct Writer<'a> {
@@ -27,10 +27,10 @@ impl Writer<'_> {
     }
 
     /// The members of an object in the order to write them, or the elements of an array.
-    pub fn entries(&self, container: &Value) -> impl Iterator<Item = (Value, Value)> + use<> {
-        let sorted = (self.style.sort_keys && container.kind() == Kind::Object).then(|| container.sorted_members());
-        let unsorted: Option<Members> = if sorted.is_none() { container.entries() } else { None };
-        sorted.into_iter().flatten().chain(unsorted.into_iter().flatten())
+    pub fn entries(&self, container: &Value) -> Members {
+        let is_sorted = self.style.sort_keys && container.kind() == Kind::Object;
+        let sorted = is_sorted.then(|| Value::from(Object::from_distinct(container.sorted_members())));
+        sorted.as_ref().unwrap_or(container).entries().unwrap_or_default()
     }
 
     /// Writes the child at `key`.

@@ -203,10 +203,17 @@ impl Engine for Program {
     }
 }
 
+pub type Admit<'a> = Box<dyn Fn(&mut Value, u64) -> Result<()> + 'a>;
+
 /// A schema.
 pub trait Validator: Send + Sync {
     /// Checks a result, and may cut it down to fit. `position` counts the results of its message from 0.
     fn admit(&self, result: &mut Value, position: u64) -> Result<()>;
+
+    /// [`Validator::admit`] for one thread, which may learn from its results how to check the next ones sooner.
+    fn for_thread(&self) -> Admit<'_> {
+        Box::new(|result, position| self.admit(result, position))
+    }
 
     /// What it reads of a result.
     fn demand(&self) -> Demand {

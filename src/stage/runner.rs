@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Mode, Stage};
+use super::{Admit, Mode, Stage};
 use crate::program::{Code, Emit, Flow, Runtime, Stop, Write, lend};
 use crate::value::print::Style;
 use crate::value::{Error, Value};
@@ -38,6 +38,7 @@ pub struct Runner<'a> {
 struct Running<'a> {
     stage: &'a Stage,
     code: Code,
+    admit: Option<Admit<'a>>,
     /// False if its input only stands for the message.
     is_watched: bool,
     /// This one runs on, for the watch; `reported` is where it stood when it was last asked for.
@@ -61,6 +62,7 @@ impl<'a> Runner<'a> {
             Running {
                 stage,
                 code: stage.engine.code(runtime),
+                admit: stage.validator.as_ref().map(|validator| validator.for_thread()),
                 is_watched: true,
                 received,
                 passed,
@@ -185,7 +187,7 @@ impl Running<'_> {
         };
         self.receive(input);
         let mut deliver = |result: &mut Value, position: u64| {
-            stage.validator.as_ref().map_or(Ok(()), |validator| validator.admit(result, position))?;
+            self.admit.as_ref().map_or(Ok(()), |admit| admit(result, position))?;
             emit(result)
         };
         let mut results = 0;

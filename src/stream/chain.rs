@@ -27,6 +27,8 @@ pub struct Chain<'a> {
     pub runner: Runner<'a>,
     /// Set if the last stage writes its JSON itself.
     write_text: Option<Write>,
+    /// Whether each result is plain JSON, which needs no call to its format.
+    writes_json_lines: bool,
     holds_one_document: bool,
     /// The cause of each failure that has been given a sample.
     sampled: Vec<Signature>,
@@ -41,13 +43,22 @@ impl<'a> Chain<'a> {
     ) -> Chain<'a> {
         let (first_stage, is_last, stages) = (section.start, section.end == pipeline.len(), &pipeline[section]);
         let mut runner = Runner::new(stages, runtime, settings.max_outputs, settings.trace);
+        let plain_json = settings.encoding.as_ref().filter(|encoding| encoding.writes_plain_json());
+        let writes_json_lines = plain_json.is_some_and(|encoding| !encoding.raw);
         // A program with effects could need the transaction while it is writing there.
-        let may_write_text = is_last
-            && settings.encoding.as_ref().is_some_and(Encoding::writes_plain_json)
-            && stages.last().is_some_and(|stage| !stage.has_effects());
+        let may_write_text = is_last && plain_json.is_some() && stages.last().is_some_and(|stage| !stage.has_effects());
         let write_text = may_write_text.then(|| runner.write_text(settings.style())).flatten();
         let holds_one_document = settings.encoding.as_ref().is_some_and(Encoding::holds_one_document);
-        Chain { stages, first_stage, settings, runner, write_text, holds_one_document, sampled: Vec::new() }
+        Chain {
+            stages,
+            first_stage,
+            settings,
+            runner,
+            write_text,
+            writes_json_lines,
+            holds_one_document,
+            sampled: Vec::new(),
+        }
     }
 
     /// Runs what is left of the first stage's program, when a part of it has run elsewhere.
@@ -65,7 +76,13 @@ impl<'a> Chain<'a> {
         }
         let mark = if result.is_truthy() { Mark::Truthy } else { Mark::Falsy };
         let Some(encoding) = &self.settings.encoding else { return transaction.push(|_| Ok(mark)) };
-        if self.holds_one_document && self.settings.max_results != Some(1) && !transaction.is_first() {
+        if self.writes_json_lines {
+            return transaction.push(|output| {
+                print::write_at(result, &encoding.style, 0, output)?;
+                output.push(b'\n');
+                Ok(mark)
+            });
+        } else if self.holds_one_document && self.settings.max_results != Some(1) && !transaction.is_first() {
             encoding.refuse_second(result)?;
         }
         transaction.push(|output| Ok(encoding.write(result, output).and(Ok(mark))?))

@@ -1,7 +1,7 @@
 //! What a run has to say besides its results.
 
 use std::fmt;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -82,9 +82,11 @@ pub struct Signature(u64);
 impl Failure {
     /// Its place in the program and its wording, less the data and the numbers in that, which may be positions.
     pub fn signature(&self) -> Signature {
-        let mut wording = self.redacted.clone().into_bytes();
-        wording.retain(|byte| !byte.is_ascii_digit());
-        Signature(foldhash::quality::FixedState::default().hash_one((self.stage, &self.site, wording)))
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        (self.stage, &self.site).hash(&mut hasher);
+        let wording = self.redacted.as_bytes().split(u8::is_ascii_digit).filter(|words| !words.is_empty());
+        wording.for_each(|words| hasher.write(words));
+        Signature(hasher.finish())
     }
 }
 

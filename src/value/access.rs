@@ -96,6 +96,12 @@ pub struct Members {
     index: Option<usize>,
 }
 
+impl Default for Members {
+    fn default() -> Members {
+        Members { values: Elements::Object(Rc::default(), 0), index: None }
+    }
+}
+
 impl Iterator for Members {
     type Item = (Value, Value);
 

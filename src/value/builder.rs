@@ -90,6 +90,12 @@ impl Builder {
         self.text.push(b':');
     }
 
+    /// Writes a key and its colon that are JSON already.
+    #[inline(always)]
+    pub fn label(&mut self, json: &str) {
+        self.text.extend_from_slice(json.as_bytes());
+    }
+
     /// Writes a string whose contents `write` gives with their escapes.
     pub(super) fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         self.text.push(b'"');

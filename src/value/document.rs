@@ -43,6 +43,16 @@ impl Node {
         std::mem::replace(&mut closed.next, next)
     }
 
+    /// Where the key of a member stands in `text`, quotes included.
+    #[inline(always)]
+    pub fn key_range(&self, text: &[u8]) -> Range<usize> {
+        if self.key_length == IRREGULAR_KEY {
+            return string_before(&text[..self.start as usize]).unwrap_or_default();
+        }
+        let closing_quote = self.start as usize - usize::from(self.key_gap);
+        closing_quote - usize::from(self.key_length) - 1..closing_quote + 1
+    }
+
     #[inline(always)]
     pub fn to_bytes(self) -> [u8; 16] {
         let rest = u32::from_le_bytes([self.key_length, self.key_gap, self.place, self.tag as u8]);
@@ -135,7 +145,11 @@ impl Document {
         (self.buffer, self.length) = (buffer, length);
         self.nodes.clear();
         // Growing by steps would touch twice the memory, and memory that is never touched costs nothing.
-        let _ = self.nodes.try_reserve(length / 8);
+        if self.nodes.capacity() < length / 8 {
+            // Growing the old list would copy it. Some more than is needed will do for the next chunks too.
+            self.nodes = Vec::new();
+            let _ = self.nodes.try_reserve(length / 7);
+        }
         self.spellings.clear();
         self.directories.get_mut().clear();
         (self.repeats, self.has_plain_keys, self.is_canonical, self.numbering) = Default::default();
@@ -179,7 +193,7 @@ impl Document {
     }
 
     #[cold]
-    fn non_finite(&self, node: u32) -> f64 {
+    pub(super) fn non_finite(&self, node: u32) -> f64 {
         match (self.node(node).tag, self.text_of(node)) {
             (Tag::NotANumber, _) => f64::NAN,
             (_, [b'-', ..]) => f64::NEG_INFINITY,
@@ -240,17 +254,12 @@ impl Document {
     /// Where the key of a member stands, quotes included.
     #[inline(always)]
     pub fn key_range_of(&self, node: u32) -> Range<usize> {
-        let node = self.node(node);
-        if node.key_length == IRREGULAR_KEY {
-            return string_before(&self.buffer[..node.start as usize]).unwrap_or_default();
-        }
-        let closing_quote = node.start as usize - usize::from(node.key_gap);
-        closing_quote - usize::from(node.key_length) - 1..closing_quote + 1
+        self.node(node).key_range(&self.buffer)
     }
 
     /// The text between the quotes of a member's key.
     #[inline(always)]
-    pub(super) fn key_of(&self, node: u32) -> &[u8] {
+    pub fn key_of(&self, node: u32) -> &[u8] {
         let range = self.key_range_of(node);
         &self.buffer[range.start + 1..range.end - 1]
     }
@@ -262,6 +271,24 @@ impl Document {
         let start = if of_key { self.key_range_of(node) } else { self.range_of(node) }.start;
         let found = self.spellings.binary_search_by_key(&start, |(offset, _)| *offset);
         found.ok().map(|position| &self.spellings[position].1)
+    }
+
+    /// What tells the places in this document from those in any other, if it has any.
+    #[inline]
+    pub fn numbering(&self) -> Option<u64> {
+        Some(self.numbering).filter(|&numbering| numbering != 0)
+    }
+
+    #[inline]
+    pub fn place_of(&self, node: u32) -> u8 {
+        self.node(node).place
+    }
+
+    /// `top` and every node inside it, each with its place and its tag.
+    #[inline]
+    pub fn places_in(&self, top: u32) -> impl Iterator<Item = (u32, u8, Tag)> {
+        let nodes = &self.nodes[top as usize..self.node(top).next as usize];
+        (top..).zip(nodes).map(|(number, node)| (number, node.place, node.tag))
     }
 
     /// The nodes directly inside a container, repeated keys and all.

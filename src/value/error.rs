@@ -198,7 +198,7 @@ fn quote(value: &Value) -> String {
 }
 
 fn fill(mut template: &str, operands: &[Value], redacted: bool) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(template.len() + 40 * operands.len());
     for operand in operands {
         let placeholder_at = |(position, _)| {
             let mut placeholders = ["{}", "{type}", "{json}", "{text}"].into_iter();
@@ -208,13 +208,13 @@ fn fill(mut template: &str, operands: &[Value], redacted: bool) -> String {
         text += &template[..position];
         template = &template[position + placeholder.len()..];
         let kind = operand.kind().name();
-        text += &match placeholder {
-            "{json}" | "{text}" if redacted => format!("<{kind}>"),
-            "{}" if !redacted => format!("{kind} ({})", print::abbreviated(operand, 29)),
-            "{json}" => print::abbreviated(operand, 29),
-            "{text}" => quote(operand),
-            _ => kind.into(),
-        };
+        match placeholder {
+            "{json}" | "{text}" if redacted => text.extend(["<", kind, ">"]),
+            "{}" if !redacted => text.extend([kind, " (", &print::abbreviated(operand, 29), ")"]),
+            "{json}" => text += &print::abbreviated(operand, 29),
+            "{text}" => text += &quote(operand),
+            _ => text += kind,
+        }
     }
     text + template
 }

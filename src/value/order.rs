@@ -39,13 +39,28 @@ impl Comparison {
     /// Whether it holds between two values in this order.
     #[inline(always)]
     pub fn admits(self, order: Ordering) -> bool {
-        match order {
-            Ordering::Less => matches!(self, Comparison::Less | Comparison::LessOrEqual | Comparison::NotEqual),
-            Ordering::Equal => matches!(self, Comparison::LessOrEqual | Comparison::GreaterOrEqual | Comparison::Equal),
-            Ordering::Greater => {
-                matches!(self, Comparison::Greater | Comparison::GreaterOrEqual | Comparison::NotEqual)
-            }
+        // A branch on the order could not be predicted.
+        let greater_equal_less: u8 = match self {
+            Comparison::Equal => 0b010,
+            Comparison::NotEqual => 0b101,
+            Comparison::Less => 0b001,
+            Comparison::LessOrEqual => 0b011,
+            Comparison::Greater => 0b100,
+            Comparison::GreaterOrEqual => 0b110,
+        };
+        greater_equal_less >> (order as i8 + 1) & 1 != 0
+    }
+}
+
+impl Number {
+    /// `None` if the doubles tie or one is NaN, when it takes the values themselves to tell.
+    #[inline(always)]
+    pub fn sure_order(self, other: Number) -> Option<Ordering> {
+        if let (Number::Integer(first), Number::Integer(second)) = (self, other) {
+            return Some(first.cmp(&second));
         }
+        let (first, second) = (self.to_f64(), other.to_f64());
+        ((first < second) | (first > second)).then(|| (first > second).cmp(&(first < second)))
     }
 }
 
@@ -158,12 +173,10 @@ fn order(left: &Value, right: &Value, purpose: Purpose) -> Ordering {
     if let Some(first) = left.as_number() {
         return right.as_number().map_or_else(
             || Kind::Number.cmp(&right.kind()),
-            |second| match (first, second) {
-                (Number::Integer(first), Number::Integer(second)) => first.cmp(&second),
-                _ => match [first.to_f64(), second.to_f64()] {
-                    [first, second] if (first < second) | (first > second) => (first > second).cmp(&(first < second)),
-                    floats => order_ties(left, right, floats, purpose),
-                },
+            |second| {
+                first
+                    .sure_order(second)
+                    .unwrap_or_else(|| order_ties(left, right, [first.to_f64(), second.to_f64()], purpose))
             },
         );
     }

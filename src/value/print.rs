@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bstr::ByteSlice;
+use bstr::ByteVec;
 
 pub use super::measure::{check_depth, check_size, room};
 use super::number::is_round;
@@ -104,12 +104,12 @@ pub fn write_text(value: &Value, output: &mut Vec<u8>) -> Result<()> {
 
 /// A value's JSON cut to `width` bytes, the way jq's error texts quote it.
 pub fn abbreviated(value: &Value, width: usize) -> String {
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(64);
     // Running out of room is the expected end for a large value.
     let _ = Printer::<false>::for_quoting(&Style::of_text(), width, &mut text).value(value, 0);
-    let text = text.to_str_lossy();
+    let text = text.into_string_lossy();
     if text.len() <= width {
-        return text.into_owned();
+        return text;
     }
     let closer = match value.kind() {
         Kind::String => "\"",

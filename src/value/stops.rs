@@ -28,17 +28,22 @@ pub struct Strings {
     pub escapes: u64,
 }
 
+/// The backslashes that start an escape: the first of each run, the third, and so on.
+#[inline(always)]
+pub(super) fn escapes_among(backslashes: u64) -> u64 {
+    const EVEN: u64 = 0x5555_5555_5555_5555;
+    // Adding one at the start of a run clears all of it.
+    let even_runs = backslashes & !backslashes.wrapping_add(backslashes & !(backslashes << 1) & EVEN);
+    backslashes & (even_runs ^ !EVEN)
+}
+
 impl Quoting {
     /// Only the first `length` bytes of the block count.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, block: u8x64<S>, length: usize) -> Strings {
-        let (mut escaped, mut escapes) = (self.is_escaped, 0);
-        let mut backslashes = block.simd_eq(b'\\').to_bitmask() & !escaped;
-        while backslashes != 0 {
-            let backslash = backslashes & backslashes.wrapping_neg();
-            (escapes, escaped) = (escapes | backslash, escaped | backslash << 1);
-            backslashes &= !(backslash | backslash << 1);
-        }
+        let backslashes = block.simd_eq(b'\\').to_bitmask();
+        let escapes = if backslashes == 0 { 0 } else { escapes_among(backslashes & !self.is_escaped) };
+        let escaped = escapes << 1 | self.is_escaped;
         // Each bit becomes the parity of the quotes up to it.
         let quotes = block.simd_eq(b'"').to_bitmask() & !escaped;
         let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift) ^ self.in_string;

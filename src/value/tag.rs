@@ -35,7 +35,7 @@ pub enum Tag {
 
 impl Tag {
     /// In the order of their numbers.
-    pub(super) const ALL: [Tag; 20] = {
+    pub const ALL: [Tag; 20] = {
         use Tag::*;
         [
             Null,
@@ -109,7 +109,7 @@ impl Tag {
     }
 
     #[inline]
-    pub(super) fn is_object(self) -> bool {
+    pub fn is_object(self) -> bool {
         self as u8 >= Tag::Object as u8
     }
 

@@ -62,20 +62,21 @@ impl<'a> View<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_number(self) -> Option<Number> {
         match self {
             View::Built(value) => value.as_number(),
             View::Node(document, node) => match document.node(node).tag {
                 Tag::Integer => Some(Number::Integer(document.integer_of(node))),
                 Tag::Number => Some(document.number_of(node)),
-                _ => document.value(node).as_number(),
+                Tag::NotANumber | Tag::Infinity => Some(Number::Float(document.non_finite(node))),
+                _ => None,
             },
         }
     }
 
     /// Whether this is a number that is written with digits alone, and has few of them.
-    #[inline]
+    #[inline(always)]
     pub fn is_plain_integer(self) -> bool {
         match self {
             View::Built(value) => matches!(value, Value::Integer(_)),
@@ -83,7 +84,7 @@ impl<'a> View<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_nan(self) -> bool {
         match self {
             View::Built(value) => matches!(value, Value::Float(float) if float.is_nan()),
@@ -106,7 +107,7 @@ impl<'a> View<'a> {
     }
 
     /// The UTF-8 of a string that needs no decoding.
-    #[inline]
+    #[inline(always)]
     pub fn as_plain_bytes(self) -> Option<&'a [u8]> {
         match self {
             View::Built(value) => value.as_plain_bytes(),

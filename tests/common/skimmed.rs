@@ -44,23 +44,24 @@ pub fn assert_skims_as_indexed(earlier: &[u8], text: &[u8], context: &str) -> bo
     let indexed = indexed.map(|messages| Vec::from_iter(messages.elements().unwrap()));
     let indexed = indexed.filter(|messages| messages.iter().all(Value::is_container));
     for (level, demand) in levels().into_iter().cycle().zip(demands.iter().cycle().skip(text.len() % 3)).take(4) {
-        let (mut document, mut skimmer, mut found) = (Document::default(), Skimmer::default(), Vec::new());
+        let (mut document, mut skimmer) = (Document::default(), Skimmer::default());
         document.load(earlier.to_vec(), earlier.len());
-        skimmer.skim_at(level, &mut document, demand, drop);
+        skimmer.skim_at(level, &mut document, demand);
         document.load(text.to_vec(), text.len());
-        let lines = skimmer.skim_at(level, &mut document, demand, |message| found.push(message));
+        let lines = skimmer.skim_at(level, &mut document, demand);
         assert_eq!(lines.is_some(), indexed.is_some(), "{context}: {shown}");
         let (Some(lines), Some(indexed), document) = (lines, &indexed, Rc::new(document)) else { continue };
         let breaks = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
-        assert_eq!((found.len(), lines.breaks), (indexed.len(), breaks(text)), "{context}: {shown}");
-        for message in found {
-            let whole = Value::parse(&text[message.range.clone()]).unwrap();
+        assert_eq!((skimmer.messages.len(), lines.breaks), (indexed.len(), breaks(text)), "{context}: {shown}");
+        for message in skimmer.messages {
+            let range = document.range_of(message.node);
+            let whole = Value::parse(&text[range.clone()]).unwrap();
             let as_jq = Style { respells_numbers: true, ..Style::CANONICAL };
             for style in [Style::default(), as_jq, Style { pretty: true, ..as_jq }] {
                 let skimmed = seen(&document.value(message.node), demand, style);
                 assert_eq!(skimmed, seen(&whole, demand, style), "{context}: {shown}");
             }
-            assert_eq!(message.line, breaks(&text[..message.range.start]), "{context}: {shown}");
+            assert_eq!(message.line as usize, breaks(&text[..range.start]), "{context}: {shown}");
         }
     }
     indexed.is_some()

@@ -50,7 +50,7 @@ pub const TARGETS: [Fuzzed; 12] = [
     Fuzzed { name: "placeholders", run: placeholders, seeds: &[b"x ${a[1:].${b}} $${c} ${$..a['b'][*].length()}"] },
     Fuzzed { name: "csv", run: csv, seeds: &[b"sep=;\nid;\"a\"\"b\";\r\n1,5;\"x\ny\";TRUE\n\n007;\"\" ;-1e5\r2;\\\n", b"a, b\n\"x\", \"y\n1,2\n"] },
     Fuzzed { name: "jsonc", run: jsonc, seeds: &[b"// c\n{\"a\": [1,], /* \"b\" */ \"u\": \"//\\\"\",}\n"] },
-    Fuzzed { name: "yaml", run: yaml, seeds: &[b"a: 1 # c\nb:\n- x: 'it''s'\n  y: [1, {z: \"\\n\"}]\n-\n  - -2\nc: |\n  text\n\n   more\nd: {\n}\n", b"a: 1 #\xEF\xBB\xBF", b"a: 1\n... \rb:\n- 2\n"] },
+    Fuzzed { name: "yaml", run: yaml, seeds: &[b"a: 1 # c\nb:\n- x: 'it''s'\n  y: [1, {z: \"\\n\"}]\n-\n  - -2\nc: |\n  text\n\n   more\nd: {\n}\n", b"a: 1 #\xEF\xBB\xBF", b"a: 1\n... \rb:\n- 2\n", b"a\n...\r\x0c\n--- [\n", b"a\n...\r# \xFF\n--- b\n", b"a\n...\n\xEF\xBB\xBF%YAML 1.2\n--- b\n"] },
     Fuzzed { name: "xml", run: xml, seeds: &[b"<?xml version='1.0' encoding='latin1'?><!DOCTYPE a [<!-- ' --><!ENTITY e \"<b c='&f;'/>&#65;\"><!ENTITY f 'x'>]><a>t&e;<![CDATA[u]]>&e;</a>", b"\xEF\xBB\xBF"] },
     Fuzzed { name: "cbor", run: cbor, seeds: &[b"\xd9\x01\x00\x83\x63abc\xd8\x19\x00\xbf\x01\xf9\x3c\x00\x61a\xc2\x41\x01\xff\x7f\x61a\xff"] },
     Fuzzed { name: "msgpack", run: msgpack, seeds: &[b"\x82\xa1a\xd1\xff\x00\x01\x92\xc3\xc4\x01\x02\xd6\xff\0\0\0\x01\xdc\0\x01\xca\0\0\0\0"] },
@@ -119,6 +119,8 @@ fn json(bytes: &[u8]) {
     assert!(Value::parse(bytes).is_ok() || serde_json::from_slice::<serde_json::Value>(bytes).is_err());
     read(JSON, FormatOptions::USUAL, bytes);
     skimmed::assert_skims_as_indexed(MESSAGE, bytes, "fuzzed");
+    // After so many escapes, those that follow are checked a block at a time.
+    skimmed::assert_skims_as_indexed(MESSAGE, &[br#"[""#, &[b'\\'; 400][..], br#""]"#, bytes].concat(), "fuzzed");
 }
 
 /// Reads the same wherever chunks end.

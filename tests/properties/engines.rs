@@ -40,6 +40,24 @@ fn plan_and_interpreter_agree() {
 }
 
 #[test]
+fn a_comparison_with_a_constant_is_that_of_the_values() {
+    const SCALARS: &str = r#"0 -0 1 1.0 -1.5 1e2 100 1e400 9007199254740992 9007199254740993 9007199254740993.0
+        18446744073709551615 0.1 0.10000000000000000001 "" "a" "\u0061" "é" "1" null true [1]"#;
+    with_stack(|| {
+        let runtime = Rc::new(Runtime::default());
+        for constant in SCALARS.split_whitespace() {
+            let tests = ["==", "!=", "<", "<=", ">", ">="].map(|operator| format!("{operator} {constant}"));
+            let text = tests.map(|test| format!(".a.b {test}, (.a.b, nan | . {test}), .a.none {test}")).join(", ");
+            let program = Program::compile(&text, &Options::default()).unwrap();
+            let (plan, interpreter) = (program.plan(&runtime), program.interpret(&runtime));
+            for input in SCALARS.split_whitespace().map(|scalar| format!("{{\"a\":{{\"b\":{scalar}}}}}")) {
+                assert_eq!(results(&plan, &input), results(&interpreter, &input), "{constant} against {input}");
+            }
+        }
+    });
+}
+
+#[test]
 fn an_object_is_written_as_it_would_be_built() {
     for (seed, mut random) in seeded(200) {
         let [first, second] = [(); 2].map(|()| generate::program(&mut random));

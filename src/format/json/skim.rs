@@ -28,14 +28,16 @@ pub fn read(Decoding { reading, chunk, recovery, document, skimmer, items, .. }:
         }
         _ => None,
     };
-    let add = |Skimmed { node, range, line }| items.push(Item { range, line, content: Content::Message(node) });
-    let lines = skimmer.skim(document, with_bulk.as_ref().unwrap_or(&reading.demand), add);
+    let lines = skimmer.skim(document, with_bulk.as_ref().unwrap_or(&reading.demand))?;
     // Under `skip`, each line stands by itself.
-    let Some(lines) = lines.filter(|lines| reading.on_malformed == OnMalformed::Fail || !lines.has_multi_line_message)
-    else {
-        items.clear();
+    if reading.on_malformed != OnMalformed::Fail && lines.has_multi_line_message {
         return None;
-    };
+    }
+    items.extend(skimmer.messages.iter().map(|&Skimmed { node, line }| Item {
+        range: document.range_of(node),
+        line: line as usize,
+        content: Content::Message(node),
+    }));
     if with_bulk.is_some() {
         items.truncate(1);
         (items.first_mut()?.range, items.first_mut()?.line) = (chunk.source_range(), 0);

@@ -12,16 +12,16 @@ impl Shape for Tree<'_> {
         match part {
             Part::Start { name, attributes, is_empty, .. } => {
                 builder.open(b'{');
-                builder.key("t");
+                builder.label(r#""t":"#);
                 builder.string(name);
                 if !attributes.is_empty() {
-                    builder.key("a");
+                    builder.label(r#""a":"#);
                     record(attributes, builder);
                 }
                 if is_empty {
                     return builder.close(b'}');
                 }
-                builder.key("c");
+                builder.label(r#""c":"#);
                 builder.open(b'[');
             }
             Part::End => {

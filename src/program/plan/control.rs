@@ -8,7 +8,7 @@ use super::values::Operand;
 use crate::program::builtins::Builtin;
 use crate::program::flow::{Code, Emit, Flow, Stop, own_outcome};
 use crate::program::term::{Constant, Count, Id, Node, Term};
-use crate::value::{Comparison, Kind, Value, descend};
+use crate::value::{Comparison, Kind, Value, descend, same_bytes};
 
 /// Set by `break`, so that its label knows the stop for its own.
 pub type Label = Rc<Cell<bool>>;
@@ -24,6 +24,36 @@ fn is_boolean(term: &Term) -> bool {
     match &term.node {
         Node::If { then, otherwise, .. } => is_boolean(then) && is_boolean(otherwise),
         _ => as_truth(term).is_some(),
+    }
+}
+
+/// The commonest test of all. A number or a plain string in the input is compared where it stands.
+fn test_against_constant(left: Operand, comparison: Comparison, right: Value) -> Test {
+    #[inline(never)]
+    fn by_value(left: &Operand, comparison: Comparison, right: &Value, input: &mut Value) -> Flow<bool> {
+        left.with(input, |left, _| Ok(comparison.holds(left, right)))
+    }
+    match (right.as_number(), right.as_plain_bytes().map(Box::<[u8]>::from), comparison) {
+        _ if !matches!(left, Operand::Input(_) | Operand::Fields(..)) => {
+            Box::new(move |input| left.with(input, |left, _| Ok(comparison.holds(left, &right))))
+        }
+        (Some(number), ..) => Box::new(move |input| {
+            if let Some(found) = left.view(input)
+                && let Some(order) = found.as_number().and_then(|found| found.sure_order(number))
+            {
+                return Ok(comparison.admits(order));
+            }
+            by_value(&left, comparison, &right, input)
+        }),
+        (_, Some(text), Comparison::Equal | Comparison::NotEqual) => Box::new(move |input| {
+            if let Some(found) = left.view(input)
+                && let Some(found) = found.as_plain_bytes()
+            {
+                return Ok(same_bytes(found, &text) == (comparison == Comparison::Equal));
+            }
+            by_value(&left, comparison, &right, input)
+        }),
+        _ => Box::new(move |input| by_value(&left, comparison, &right, input)),
     }
 }
 
@@ -45,9 +75,7 @@ impl<'a> Planner<'a> {
                     let (left, comparison, right) =
                         (self.operand(left, false), *comparison, self.operand(right, false));
                     match right {
-                        Operand::Constant(right) => {
-                            Box::new(move |input| left.with(input, |left, _| Ok(comparison.holds(left, &right))))
-                        }
+                        Operand::Constant(right) => test_against_constant(left, comparison, right),
                         right => Box::new(move |input| {
                             right.with(input, |right, input| {
                                 left.with(input, |left, _| Ok(comparison.test(left, right)?))

@@ -9,6 +9,7 @@ use super::{Planner, located, located_value, pass};
 use crate::program::builtins::{Builtin, Function};
 use crate::program::flow::{Code, Flow, One, Stop, lend};
 use crate::program::term::{Constant, Node, Site, Term};
+use crate::value::view::View;
 use crate::value::{Arithmetic, Array, Error, Fields, Name, Object, Value, push_with};
 
 /// A single-valued term. The commonest kinds are read in place, without a call through a pointer.
@@ -30,6 +31,16 @@ impl Operand {
             Operand::Variable(slot) => Ok(slot.borrow().clone()),
             Operand::Fields(fields, sites) => read_fields(input, fields, sites),
             Operand::Computed(one) => one(input),
+        }
+    }
+
+    /// The value, if it is the input or a part of that which can be seen without making it.
+    #[inline(always)]
+    pub fn view<'a>(&self, input: &'a Value) -> Option<View<'a>> {
+        match self {
+            Operand::Input(_) => Some(View::of(input)),
+            Operand::Fields(fields, _) => input.node_at(fields).map(|(document, node)| View::Node(document, node)),
+            _ => None,
         }
     }
 

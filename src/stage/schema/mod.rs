@@ -1,16 +1,20 @@
 //! JSON Schema.
 
+mod by_place;
 mod files;
 mod instance;
 mod keywords;
 mod numbers;
 mod quick_check;
+mod words;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use super::Validator;
+use super::{Admit, Validator};
 use crate::value::view::View;
 use crate::value::{Demand, Error, Kind, Result, Value, budget, path};
+use by_place::ByPlace;
 use files::{Load, LocalFiles};
 use instance::ViewJson;
 pub use keywords::to_serde;
@@ -93,6 +97,18 @@ impl Validator for JsonSchema {
 
     fn demand(&self) -> Demand {
         self.quick_check.as_ref().map_or(Demand::WHOLE, |check| check.demand())
+    }
+
+    fn for_thread(&self) -> Admit<'_> {
+        let by_place = self.quick_check.as_deref().map(|check| RefCell::new(ByPlace::new(check)));
+        Box::new(move |result, position| {
+            let fits = |by_place: &RefCell<ByPlace>| by_place.borrow_mut().surely_fits(result);
+            if budget::interruptible(|| by_place.as_ref().is_some_and(fits))? {
+                Ok(())
+            } else {
+                self.admit(result, position)
+            }
+        })
     }
 
     fn admit(&self, result: &mut Value, position: u64) -> Result<()> {

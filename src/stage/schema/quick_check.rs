@@ -5,8 +5,9 @@
 use serde_json::{Map, Value as Schema};
 
 use super::instance::ViewJson;
+use super::words::Words;
 use crate::value::view::View;
-use crate::value::{Demand, Kind, budget, count_characters, same_bytes};
+use crate::value::{Demand, Kind, Tag, budget, count_characters};
 
 /// Keywords that say nothing about a value.
 const REMARKS: [&str; 12] = [
@@ -42,9 +43,10 @@ pub struct QuickCheck {
     most: (f64, bool),
     characters: (usize, usize),
     /// The strings of `enum` or `const`.
-    words: Option<Vec<Box<[u8]>>>,
+    words: Option<Words>,
     /// No more than 64, so that a `u64` can hold a set of them.
-    properties: Vec<(Box<[u8]>, QuickCheck)>,
+    properties: Vec<QuickCheck>,
+    names: Words,
     /// One bit for each of `properties`.
     required: u64,
     /// `additionalProperties`
@@ -124,7 +126,7 @@ impl Compiler<'_> {
                 check.needs_integer = names.contains(&"integer") && !names.contains(&"number");
             }
             "enum" | "const" if check.words.is_none() && operand.is_array() == (name == "enum") => {
-                check.words = Some(listed().map(|word| Some(word?.as_bytes().into())).collect::<Option<_>>()?);
+                check.words = Some(listed().collect::<Option<_>>()?);
                 check.kinds &= bit(Kind::String);
             }
             "minimum" | "exclusiveMinimum" if check.least.0.is_infinite() => {
@@ -141,7 +143,8 @@ impl Compiler<'_> {
             "additionalProperties" => check.others = Some(Box::new(self.compile(operand, nesting)?)),
             "properties" => {
                 for (key, property) in operand.as_object()? {
-                    check.properties.push((key.as_bytes().into(), self.compile(property, nesting)?));
+                    check.properties.push(self.compile(property, nesting)?);
+                    check.names.push(key);
                 }
             }
             "required" => {}
@@ -171,6 +174,7 @@ impl QuickCheck {
             characters: (0, usize::MAX),
             words: None,
             properties: Vec::new(),
+            names: Words::default(),
             required: 0,
             others: None,
             items: None,
@@ -182,9 +186,10 @@ impl QuickCheck {
     /// Reads `required`, once the properties are known.
     fn require(&mut self, keywords: &Map<String, Schema>) -> Option<()> {
         for name in keywords.get("required").map_or(Some(&Vec::new()), Schema::as_array)? {
-            let name = name.as_str()?.as_bytes();
-            let position = self.properties.iter().position(|(known, _)| **known == *name).or_else(|| {
-                self.properties.push((name.into(), QuickCheck::any()));
+            let name = name.as_str()?;
+            let position = self.names.position(name.as_bytes()).or_else(|| {
+                self.properties.push(QuickCheck::any());
+                self.names.push(name);
                 self.others.is_none().then_some(self.properties.len() - 1)
             })?;
             self.required |= 1_u64.checked_shl(position as u32)?;
@@ -199,74 +204,118 @@ impl QuickCheck {
             (0, usize::MAX) => Demand::default(),
             _ => Demand::of_each(Demand::default()),
         };
-        let members = self.properties.iter().map(|(name, check)| Demand::of_member(name, check.demand()));
+        let members =
+            self.names.iter().zip(&self.properties).map(|(name, check)| Demand::of_member(name, check.demand()));
         let each = [&self.items, &self.others].into_iter().flatten().map(|check| Demand::of_each(check.demand()));
         members.chain(each).fold(own, Demand::and)
     }
 
     #[inline(always)]
+    pub fn allows(&self, kind: Kind) -> bool {
+        self.kinds & bit(kind) != 0
+    }
+
+    /// Whether every scalar with this tag fits.
+    pub fn takes_all_with(&self, tag: Tag) -> bool {
+        let is_doubtful =
+            tag.kind() == Kind::Number && tag != Tag::Integer && (self.needs_integer || tag == Tag::NotANumber);
+        self.allows(tag.kind()) && !self.has_rules && !is_doubtful
+    }
+
+    /// Whether a container fits just if its children do, and it has the members that are required.
+    pub fn is_by_parts(&self) -> bool {
+        self.delegated.is_none() && self.item_count == (0, usize::MAX)
+    }
+
+    pub fn required_members(&self) -> u8 {
+        self.required.count_ones() as u8
+    }
+
+    /// The check of a member, or of an element if there is no key, and whether that is required.
+    pub fn of_child(&self, key: Option<&[u8]>) -> (Option<&QuickCheck>, bool) {
+        match key.map(|key| self.names.position(key)) {
+            Some(Some(position)) => (Some(&self.properties[position]), self.required >> position & 1 != 0),
+            Some(None) => (self.others.as_deref(), false),
+            None => (self.items.as_deref(), false),
+        }
+    }
+
+    #[inline(always)]
     pub fn surely_fits(&self, value: View) -> bool {
         let kind = value.kind();
-        self.kinds & bit(kind) != 0
+        self.allows(kind)
             && (kind != Kind::Number || value.is_plain_integer() || !(self.needs_integer || value.is_nan()))
             && (!self.has_rules || self.follows_rules(value, kind))
     }
 
+    #[inline(always)]
     fn follows_rules(&self, value: View, kind: Kind) -> bool {
         match kind {
-            _ if let Some(validator) = &self.delegated => validator.is_valid(value),
+            _ if self.delegated.is_some() => self.follows_rarer_rules(&value),
             Kind::Null | Kind::Bool => true,
             Kind::Number => value.as_number().is_some_and(|number| {
                 let float = number.to_f64();
                 // Only a small integer is surely on the bound. Any other number may have been rounded onto it.
-                let is_on = |(bound, is_allowed)| {
-                    float == bound && is_allowed && value.is_plain_integer() && float.abs() < 1e15
-                };
-                (float > self.least.0 || is_on(self.least)) && (float < self.most.0 || is_on(self.most))
+                let is_exact = value.is_plain_integer() && float.abs() < 1e15;
+                let is_on = |(bound, is_allowed): (f64, bool)| (float == bound) & is_allowed & is_exact;
+                ((float > self.least.0) | is_on(self.least)) & ((float < self.most.0) | is_on(self.most))
             }),
-            Kind::String => match value.as_plain_bytes() {
-                Some(text) => self.takes_text(text),
-                None => value.as_str().is_some_and(|text| self.takes_text(text.as_bytes())),
-            },
-            Kind::Array => {
-                let mut count = 0;
-                let fits = value.all_as_written(|_, item| {
-                    count += 1;
-                    budget::step_or_unwind();
-                    self.items.as_ref().is_none_or(|items| items.surely_fits(item))
-                });
-                fits && (self.item_count.0..=self.item_count.1).contains(&count)
-            }
-            Kind::Object => self.takes_members(value),
+            Kind::String if let Some(text) = value.as_plain_bytes() => self.takes_text(text),
+            Kind::String => self.follows_rarer_rules(&value),
+            Kind::Array => self.takes_elements(&value),
+            Kind::Object => self.takes_members(&value),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn follows_rarer_rules(&self, value: &View) -> bool {
+        match &self.delegated {
+            Some(validator) => validator.is_valid(*value),
+            None => value.as_str().is_some_and(|text| self.takes_text(text.as_bytes())),
+        }
+    }
+
+    #[inline(always)]
     fn takes_text(&self, text: &[u8]) -> bool {
         let (least, most) = self.characters;
         // A character takes one to four bytes, which mostly settles it.
         ((text.len().div_ceil(4) >= least && text.len() <= most) || (least..=most).contains(&count_characters(text)))
-            && self.words.as_ref().is_none_or(|words| words.iter().any(|word| same_bytes(word, text)))
+            && self.words.as_ref().is_none_or(|words| words.position(text).is_some())
     }
 
-    fn takes_members(&self, object: View) -> bool {
-        let (mut seen, mut expected, mut checked_others) = (0_u64, 0, 0);
-        let fits = object.all_as_written(|key, member| {
-            let Some(key) = key else { return false };
-            // Members tend to come in the order of the schema.
-            let position = match self.properties.get(expected) {
-                Some((name, _)) if same_bytes(name, key) => Some(expected),
-                _ => self.properties.iter().position(|(name, _)| same_bytes(name, key)),
-            };
-            let Some(position) = position else {
-                budget::step_or_unwind();
-                checked_others += usize::from(self.others.is_some());
-                return self.others.as_ref().is_none_or(|others| others.surely_fits(member));
-            };
-            let is_repeated = seen & 1 << position != 0;
-            (seen, expected) = (seen | 1 << position, position + 1);
-            !is_repeated && self.properties[position].1.surely_fits(member)
+    #[inline(never)]
+    fn takes_elements(&self, array: &View) -> bool {
+        let mut count = 0;
+        let fits = array.all_as_written(|_, item| {
+            count += 1;
+            budget::step_or_unwind();
+            self.items.as_ref().is_none_or(|items| items.surely_fits(item))
         });
+        fits && (self.item_count.0..=self.item_count.1).contains(&count)
+    }
+
+    #[inline(never)]
+    fn takes_members(&self, object: &View) -> bool {
+        let (mut seen, mut checked_others) = (0_u64, 0);
+        let fits = object.all_as_written(
+            #[inline(always)]
+            |key, member| {
+                let Some(key) = key else { return false };
+                let check = if let Some(position) = self.names.position(key) {
+                    if seen & 1 << position != 0 {
+                        return false;
+                    }
+                    seen |= 1 << position;
+                    &self.properties[position]
+                } else {
+                    budget::step_or_unwind();
+                    let Some(others) = &self.others else { return true };
+                    checked_others += 1;
+                    others
+                };
+                check.surely_fits(member)
+            },
+        );
         // A key may also be repeated among the additional properties. Counting the distinct keys finds that, and makes
         // the object be written with only the last value.
         fits && seen & self.required == self.required

@@ -49,6 +49,10 @@ impl Job {
     /// Reads the chunk, if that is yet to do.
     pub fn load(&mut self) {
         let (Some((file, position)), chunk) = (self.unread.take(), &mut self.chunk) else { return };
+        if chunk.buffer.capacity() < chunk.length + PADDING {
+            // Growing the old buffer would copy it. Some more than is needed will do for the next chunks too.
+            chunk.buffer = Vec::with_capacity(chunk.length + chunk.length / 8 + PADDING);
+        }
         chunk.buffer.resize(chunk.buffer.len().max(chunk.length + PADDING), 0);
         let (length, cause) = match system::read_at(file.as_file(), &mut chunk.buffer[..chunk.length], position) {
             Ok(length) if length == chunk.length => return,

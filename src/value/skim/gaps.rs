@@ -1,13 +1,12 @@
 //! Learning gaps. A gap is all the text from the end of one scalar to the start of the next, such as `}],"repo":{"id":`.
 //! Where it has once been read and found valid, the same text is valid again, and opens and closes the same containers.
 
+use super::ends::{Marked, WINDOW};
 use super::places::{Places, TOP};
+use crate::value::Tag;
 use crate::value::document::IRREGULAR_KEY;
 use crate::value::index::{Key, is_space};
-use crate::value::{Demand, Tag};
 
-/// How much of a gap is compared at once.
-pub const WINDOW: usize = 32;
 /// Past any of these, a container is taken to be irregular.
 const LONGEST_GAP: usize = 1 << 10;
 const MOST_ALTERNATIVES: usize = 96;
@@ -15,18 +14,22 @@ pub const DEEPEST: usize = 128;
 /// With this many gaps or places, nothing more is learnt.
 const MOST_KNOWN: usize = 16 << 10;
 
-#[repr(align(64))]
+/// The order of the fields keeps the window within one line of the cache.
+#[repr(C, align(64))]
 pub struct Gap {
-    /// Its first bytes, a bit for each of those that counts, and the others.
+    /// Its first bytes, and a bit for each of those that counts.
     pub window: [u8; WINDOW],
     pub counted: u32,
-    pub rest: Box<[u8]>,
+    /// Whole windows up to its end, which cover what the first does not.
+    pub rest: Box<[[u8; WINDOW]]>,
     pub length: u32,
     pub marks: Box<[Mark]>,
     pub sequel: Sequel,
     /// That of the value which follows.
     pub key: Key,
     pub is_demanded: bool,
+    /// Whether it has marks or is demanded.
+    pub has_work: bool,
     /// The first gap to try after that value.
     pub next: u32,
     /// The gap to try if this one does not fit. Each list ends in a blank one, which never fits and has zero here.
@@ -45,8 +48,10 @@ pub enum Sequel {
     EndOfMessage,
 }
 
-/// Something in a gap that matters to the nodes, by its offset there.
+/// Something in a gap that matters to the nodes, by its offset there. A byte of its own for the variant is quicker
+/// to read than one that is shared with the tag.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub enum Mark {
     Opening { start: u16, tag: Tag, key: Key },
     Closing { end: u16 },
@@ -55,10 +60,24 @@ pub enum Mark {
 
 impl Gap {
     fn blank(follows: Option<u32>, rank: u32) -> Gap {
-        let (rest, length, marks, key, is_demanded, next, alternative) = Default::default();
+        let (rest, length, marks, key, is_demanded, has_work, next, alternative) = Default::default();
         // UTF-8 has no such byte.
         let (window, sequel) = ([0xFF; WINDOW], Sequel::Scalar);
-        Gap { window, counted: 1, rest, length, marks, sequel, key, is_demanded, next, alternative, follows, rank }
+        Gap {
+            window,
+            counted: 1,
+            rest,
+            length,
+            marks,
+            sequel,
+            key,
+            is_demanded,
+            has_work,
+            next,
+            alternative,
+            follows,
+            rank,
+        }
     }
 }
 
@@ -80,17 +99,17 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    pub fn new(demand: &Demand) -> Gaps {
-        Gaps { list: vec![Gap::blank(None, 0)], places: Places::new(demand), firsts: Default::default() }
+    pub fn new(places: Places) -> Gaps {
+        Gaps { list: vec![Gap::blank(None, 0)], places, firsts: Default::default() }
     }
 
     pub fn is_full(&self) -> bool {
         self.list.len().max(self.places.list.len()) > MOST_KNOWN
     }
 
-    /// Reads the gap at the start of `text`, which ends in padding, where all up to the `blank` one have not fitted.
-    /// `is_scalar` says whether a valid one starts at a position there.
-    pub fn learn(&mut self, blank: usize, text: &[u8], is_scalar: impl Fn(usize) -> bool) -> Lesson {
+    /// Reads the gap at `start`, where all up to the `blank` one have not fitted. `is_scalar` says whether a valid one
+    /// starts at a position.
+    pub fn learn(&mut self, blank: usize, marked: Marked, start: usize, is_scalar: impl Fn(usize) -> bool) -> Lesson {
         if self.is_full() {
             return Lesson::Refused;
         }
@@ -98,33 +117,37 @@ impl Gaps {
         let place = follows.map_or(TOP, |place| place as usize);
         let (places, key, marks) = (&mut self.places, Key::default(), Vec::new());
         let varying = places.list[place].parent;
-        let mut reader = GapReader { text, position: 0, places, place, key, marks, varying };
+        let text = &marked.text[start..];
+        let stop_from = &|position| marked.stop_from(start + position) - start;
+        let mut reader = GapReader { text, stop_from, position: 0, places, place, key, marks, varying };
         let sequel = match reader.read(follows.is_some()) {
-            Ok(Sequel::Scalar) if !is_scalar(reader.position) => return Lesson::Refused,
+            Ok(Sequel::Scalar) if !is_scalar(start + reader.position) => return Lesson::Refused,
             Ok(sequel) if rank as usize <= MOST_ALTERNATIVES => sequel,
             Err(Trouble::Invalid) => return Lesson::Refused,
             Ok(_) | Err(Trouble::Irregular) => {
                 reader.places.list[reader.varying].is_irregular = true;
-                (self.list, self.firsts) = (vec![Gap::blank(None, 0)], Default::default());
+                *self = Gaps::new(std::mem::take(&mut self.places));
                 return Lesson::Forgot;
             }
         };
         let GapReader { position, place, mut key, marks, .. } = reader;
         key.place = self.places.list[place].number;
-        let (start, rest) = text[..position].split_at(position.min(WINDOW));
+        let is_demanded = self.places.list[place].demand.is_some();
+        let first = &text[..position.min(WINDOW)];
         let next = *self.firsts.entry(place).or_insert_with(|| {
             self.list.push(Gap::blank(Some(place as u32), 0));
             self.list.len() as u32 - 1
         });
         self.list[blank] = Gap {
-            window: std::array::from_fn(|position| start.get(position).copied().unwrap_or_default()),
-            counted: ((1u64 << start.len()) - 1) as u32,
-            rest: rest.into(),
+            window: std::array::from_fn(|position| first.get(position).copied().unwrap_or_default()),
+            counted: ((1u64 << first.len()) - 1) as u32,
+            rest: text[position.min(1)..position].as_rchunks().1.into(),
+            has_work: !marks.is_empty() || is_demanded,
             length: position as u32,
             marks: marks.into(),
             sequel,
             key,
-            is_demanded: self.places.list[place].demand.is_some(),
+            is_demanded,
             next,
             alternative: self.list.len() as u32,
             follows,
@@ -142,6 +165,8 @@ enum Trouble {
 
 struct GapReader<'a> {
     text: &'a [u8],
+    /// [`Marked::stop_from`] for a position in that.
+    stop_from: &'a dyn Fn(usize) -> usize,
     position: usize,
     places: &'a mut Places,
     /// Those of the value that has just ended, or that is about to start.
@@ -205,7 +230,7 @@ impl GapReader<'_> {
             self.marks.push(Mark::Opening { start: self.position as u16, tag, key: self.key });
         }
         self.position += 1;
-        if self.peek()? == opener + 2 {
+        if self.peek()? == if is_object { b'}' } else { b']' } {
             self.close();
             return Ok(true);
         }
@@ -228,9 +253,9 @@ impl GapReader<'_> {
         } else if self.peek()? != b'"' {
             return Err(Trouble::Invalid);
         }
-        let rest = &self.text[self.position + 1..];
-        let name = &rest[..rest.iter().take_while(|&&byte| byte >= b' ' && byte != b'"' && byte != b'\\').count()];
-        match rest[name.len()] {
+        let stop = (self.stop_from)(self.position + 1);
+        let name = &self.text[self.position + 1..stop];
+        match self.text[stop] {
             b'"' if name.len() < IRREGULAR_KEY.into() => self.position += name.len() + 2,
             b'"' | b'\\' => return Err(Trouble::Irregular),
             _ => return Err(Trouble::Invalid),

@@ -8,6 +8,7 @@
 //! look inside one, such as a diagnostic or a printer that indents, has it indexed in full first.
 
 mod ends;
+mod escapes;
 mod follow;
 mod gaps;
 mod places;
@@ -18,16 +19,18 @@ use fearless_simd::{Level, dispatch};
 
 use super::document::PADDING;
 use super::{Demand, Document, Result, Value, budget, descend, path};
-use ends::Ends;
+use ends::{Ends, Marked};
 pub use follow::Skimmed;
 use follow::{Follower, Halt};
 use gaps::{Gaps, Lesson};
-use places::TOP;
+use places::{Places, TOP};
 
 /// After a chunk on which skimming did not pay, it is left out for twice as many chunks as the last time, up to this.
 const LONGEST_REST: u32 = 255;
 /// About how many bytes the full index gets through in the time that it takes to learn a gap.
 const COST_OF_LEARNING: usize = 512;
+/// The same for trying a gap in vain, as most are where keys come in any order.
+const COST_OF_MISS: usize = 8;
 /// Past this much wasted effort, in bytes as well, a chunk is left to the full index at once.
 const AFFORDABLE: usize = 512 << 10;
 
@@ -36,6 +39,8 @@ const AFFORDABLE: usize = 512 << 10;
 pub struct Skimmer {
     gaps: Option<Gaps>,
     ends: Ends,
+    /// Those of the last text that was skimmed.
+    pub messages: Vec<Skimmed>,
     /// The length of the last text if it was skimmed, and the effort that was wasted on it.
     last: Option<(usize, usize)>,
     /// Set once much has had to be indexed in full after all.
@@ -53,10 +58,9 @@ pub struct Lines {
 }
 
 impl Skimmer {
-    /// Indexes what is demanded of each message in the document's text and shows it to `found`, if that pays and
-    /// they are all valid containers. After `None` the document has no nodes, and what was shown does not count.
-    #[inline]
-    pub fn skim(&mut self, document: &mut Document, demand: &Demand, found: impl FnMut(Skimmed)) -> Option<Lines> {
+    /// Indexes what is demanded of each message in the document's text, if that pays and they are all valid
+    /// containers. After `None` the document has no nodes.
+    pub fn skim(&mut self, document: &mut Document, demand: &Demand) -> Option<Lines> {
         self.needs_all_nodes |= document.indexed_again.take() > document.length / 8;
         let demand = if self.needs_all_nodes { &Demand::WHOLE } else { demand };
         match self.last.take() {
@@ -68,7 +72,7 @@ impl Skimmer {
             self.chunks_to_rest = fewer;
             return None;
         }
-        let lines = self.skim_at(Level::new(), document, demand, found);
+        let lines = self.skim_at(Level::new(), document, demand);
         if lines.is_none() {
             self.give_up();
         }
@@ -83,47 +87,49 @@ impl Skimmer {
     }
 
     /// [`Skimmer::skim`] with the vectors of `level`, whether or not it pays.
-    #[inline]
-    pub fn skim_at(
-        &mut self,
-        level: Level,
-        document: &mut Document,
-        demand: &Demand,
-        mut found: impl FnMut(Skimmed),
-    ) -> Option<Lines> {
+    pub fn skim_at(&mut self, level: Level, document: &mut Document, demand: &Demand) -> Option<Lines> {
         self.gaps.take_if(|gaps| gaps.places.list[TOP].demand.as_ref() != Some(demand));
-        let gaps = self.gaps.get_or_insert_with(|| Gaps::new(demand));
+        let gaps = self.gaps.get_or_insert_with(|| Gaps::new(Places::new(demand)));
         let text = &document.buffer[..document.length + PADDING];
         let marked = dispatch!(level, simd => self.ends.find(simd, text))?;
-        let (mut follower, mut wasted) = (Follower::new(std::mem::take(&mut document.nodes)), 0);
-        loop {
-            let halt = dispatch!(level, simd => follower.follow(simd, marked, &gaps.list, &mut found));
-            let lesson = match halt {
-                Halt::End => break,
-                Halt::Unknown if wasted < AFFORDABLE => {
-                    let start = follower.position;
-                    let is_scalar = |offset| dispatch!(level, simd => marked.scalar(simd, start + offset)).is_some();
-                    gaps.learn(follower.gap, &text[start..], is_scalar)
-                }
-                Halt::Unknown | Halt::Refused => Lesson::Refused,
-            };
-            wasted += match lesson {
-                Lesson::Learnt => COST_OF_LEARNING,
-                Lesson::Forgot => COST_OF_LEARNING + follower.rewind(),
-                Lesson::Refused => {
-                    document.nodes = follower.nodes;
-                    document.nodes.clear();
-                    return None;
-                }
-            };
-        }
-        let Follower { nodes, line, has_one_line_message, has_multi_line_message, irregular_bytes, .. } = follower;
-        document.nodes = nodes;
+        let mut follower = Follower::new(std::mem::take(&mut document.nodes), std::mem::take(&mut self.messages));
+        let wasted = follow_and_learn(level, marked, gaps, &mut follower);
+        let Follower { nodes, messages, multi_line_messages, line, irregular_bytes, misses, .. } = follower;
+        (document.nodes, self.messages) = (nodes, messages);
+        let Some(wasted) = wasted else {
+            document.nodes.clear();
+            return None;
+        };
         document.has_plain_keys = !gaps.places.may_repeat_keys && irregular_bytes == 0;
         document.numbering = if document.has_plain_keys { gaps.places.numbering } else { 0 };
         document.is_canonical = document.has_plain_keys && marked.is_canonical.get();
-        self.last = Some((document.length, wasted + irregular_bytes));
-        Some(Lines { breaks: line, has_one_line_message, has_multi_line_message })
+        self.last = Some((document.length, wasted + irregular_bytes + COST_OF_MISS * misses));
+        Some(Lines {
+            breaks: line as usize,
+            has_one_line_message: multi_line_messages < self.messages.len(),
+            has_multi_line_message: multi_line_messages > 0,
+        })
+    }
+}
+
+/// Takes `follower` to the end of the text, and returns the effort that went into learning.
+fn follow_and_learn(level: Level, marked: Marked, gaps: &mut Gaps, follower: &mut Follower) -> Option<usize> {
+    let is_scalar = |start| dispatch!(level, simd => marked.scalar(simd, start)).is_some();
+    let mut wasted = 0;
+    loop {
+        match dispatch!(level, simd => follower.follow(simd, marked, &gaps.list)) {
+            Halt::End => return Some(wasted),
+            Halt::Full => follower.make_room_for(&gaps.list[follower.gap]),
+            Halt::Irregular => follower.index_after(marked.text, &gaps.list[follower.gap])?,
+            Halt::Unknown if wasted < AFFORDABLE => {
+                wasted += match gaps.learn(follower.gap, marked, follower.position, is_scalar) {
+                    Lesson::Learnt => COST_OF_LEARNING,
+                    Lesson::Forgot => COST_OF_LEARNING + follower.rewind(),
+                    Lesson::Refused => return None,
+                }
+            }
+            Halt::Unknown | Halt::Refused => return None,
+        }
     }
 }
 

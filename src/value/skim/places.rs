@@ -27,6 +27,7 @@ pub struct Place {
 /// The place of the container and the key, which is `None` in an array.
 type Address = (usize, Option<Box<[u8]>>);
 
+#[derive(Default)]
 pub struct Places {
     pub list: Vec<Place>,
     positions: HashMap<Address, usize>,

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
-use super::pen::Pen;
+use super::pen::{Pen, block};
 use super::{Printer, has_plain_keys};
 use crate::value::measure::check_depth;
 use crate::value::number::may_need_respelling;
@@ -59,53 +57,79 @@ impl<const IS_DECORATED: bool> Printer<'_, IS_DECORATED> {
         mut node: u32,
         mut depth: usize,
     ) -> Result<()> {
-        let (text, (line, width), mut pen) = (&document.buffer[..], self.line(), Pen::at_end_of(self.output));
+        let (text, nodes, (line, width)) = (&document.buffer[..], &document.nodes[..], self.line());
+        let may_need_patches =
+            if self.style.canonical { !document.is_canonical } else { document.hides_repeated_keys(node) };
         // Where the innermost open container ends and whether it is an object, and the same for those around it.
-        let ((mut end, mut is_in_object), mut outer) = ((0, false), SmallVec::<[(u32, bool); 16]>::new());
+        let ((mut end, mut is_in_object), mut outer) = ((0, false), Vec::with_capacity(16));
+        let (mut pen, mut own) = (Pen::at_end_of(self.output), &nodes[node as usize]);
         loop {
-            let (own, mut is_first) = (document.node(node), false);
-            if self.needs_patch(document, node) {
+            let mut is_first = false;
+            if may_need_patches && self.needs_patch(document, node) {
                 pen.lift(self.output);
                 self.patch(document, node, depth)?;
                 (pen, node) = (Pen::at_end_of(self.output), own.next);
             } else if own.tag.is_container() {
                 check_depth(depth).inspect_err(|_| pen.lift(self.output))?;
                 (node, is_first) = (node + 1, node + 1 < own.next);
-                pen.put::<2>(if own.tag.is_object() { b"{}" } else { b"[]" }, 2 - usize::from(is_first), self.output);
+                pen.put([(brackets(own.tag.is_object()), 2 - usize::from(is_first))], self.output);
                 if is_first {
                     outer.push((end, is_in_object));
                     (end, is_in_object, depth) = (own.next, own.tag.is_object(), depth + 1);
                 }
             } else {
-                pen.put::<48>(&text[own.start as usize..], (own.end - own.start) as usize, self.output);
+                pen.put([(&text[own.start as usize..], (own.end - own.start) as usize)], self.output);
                 node += 1;
             }
-            let start_line = |pen: &mut Pen, has_comma: bool, depth: usize, output: &mut Vec<u8>| {
-                let (line, length) = (&line[usize::from(!has_comma)..], usize::from(has_comma) + 1 + width * depth);
-                pen.put::<32>(line, length.min(32), output);
-                (32..length).for_each(|_| pen.put::<1>(&line[2..], 1, output));
-            };
             while node == end
                 && let Some(around) = outer.pop()
             {
                 depth -= 1;
-                start_line(&mut pen, false, depth, self.output);
-                pen.put::<1>(if is_in_object { b"}" } else { b"]" }, 1, self.output);
+                let start = start_of_line(line, false, width * depth, &mut pen, self.output);
+                pen.put([start, (&brackets(is_in_object)[1..], 1)], self.output);
                 (end, is_in_object) = around;
             }
-            if outer.is_empty() || pen.length > self.next_check {
+            if end == 0 || pen.length > self.next_check {
                 pen.lift(self.output);
-                if outer.is_empty() {
+                if end == 0 {
                     return Ok(());
                 }
                 self.check()?;
             }
-            start_line(&mut pen, !is_first, depth, self.output);
+            let start = start_of_line(line, !is_first, width * depth, &mut pen, self.output);
+            own = &nodes[node as usize];
             if is_in_object {
-                let key = document.key_range_of(node);
-                pen.put::<32>(&text[key.start..], key.len(), self.output);
-                pen.put::<2>(b": ", 2, self.output);
+                let key = own.key_range(text);
+                pen.put([start, (&text[key.start..], key.end - key.start), (&const { block(b": ") }, 2)], self.output);
+            } else {
+                pen.put([start], self.output);
             }
         }
     }
+}
+
+#[inline(always)]
+fn brackets(is_object: bool) -> &'static [u8] {
+    if is_object { &const { block(b"{}") } } else { &const { block(b"[]") } }
+}
+
+/// What starts a line that is indented by `width`, as a piece of `line`. Of a longer one, the rest is put first.
+#[inline(always)]
+fn start_of_line(
+    line: &'static [u8],
+    has_comma: bool,
+    width: usize,
+    pen: &mut Pen,
+    output: &mut Vec<u8>,
+) -> (&'static [u8], usize) {
+    let (start, length) = (&line[usize::from(!has_comma)..], usize::from(has_comma) + 1 + width);
+    if length <= 32 {
+        return (start, length);
+    }
+    std::hint::cold_path();
+    pen.lift(output);
+    output.extend_from_slice(&start[..32]);
+    output.resize(output.len() + length - 32, line[2]);
+    *pen = Pen::at_end_of(output);
+    (start, 0)
 }
