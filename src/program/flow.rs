@@ -61,10 +61,6 @@ pub enum Code {
 }
 
 impl Code {
-    pub fn identity() -> Code {
-        Code::One(Box::new(|input| Ok(input.take())))
-    }
-
     #[inline]
     pub fn run(&self, input: &mut Value, emit: Emit) -> Flow {
         match self {

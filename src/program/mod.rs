@@ -118,7 +118,7 @@ impl Program {
     }
 
     /// For a program that ends by building an object: code for all before that, and a writer of the object.
-    pub fn plan_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+    pub fn plan_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
         plan::build_for_text(&self.term, style, runtime)
     }
 

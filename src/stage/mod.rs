@@ -155,9 +155,9 @@ pub trait Engine: Send + Sync {
         None
     }
 
-    /// Code that stops short of each result, and what writes the result's JSON from there without building it.
-    /// The style is not decorated.
-    fn code_for_text(&self, _: Style, _: &Rc<Runtime>) -> Option<(Code, Write)> {
+    /// Code that stops short of each result, if any is needed, and what writes the result's JSON from there without
+    /// building it. The style is not decorated.
+    fn code_for_text(&self, _: Style, _: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
         None
     }
 
@@ -182,7 +182,7 @@ impl Engine for Program {
         self.plan(runtime)
     }
 
-    fn code_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+    fn code_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
         self.plan_for_text(style, runtime)
     }
 

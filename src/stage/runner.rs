@@ -37,7 +37,8 @@ pub struct Runner<'a> {
 
 struct Running<'a> {
     stage: &'a Stage,
-    code: Code,
+    /// `None` if all its work is done by what writes its results.
+    code: Option<Code>,
     admit: Option<Admit<'a>>,
     /// False if its input only stands for the message.
     is_watched: bool,
@@ -61,7 +62,7 @@ impl<'a> Runner<'a> {
             let [received, passed, dropped, failed, reported] = Default::default();
             Running {
                 stage,
-                code: stage.engine.code(runtime),
+                code: Some(stage.engine.code(runtime)),
                 admit: stage.validator.as_ref().map(|validator| validator.for_thread()),
                 is_watched: true,
                 received,
@@ -91,15 +92,16 @@ impl<'a> Runner<'a> {
     pub fn write_text(&mut self, style: Style) -> Option<Write> {
         let running = self.stages.last_mut().filter(|_| !self.traces)?;
         let Stage { mode, engine, at: None, into: None, validator: None, .. } = running.stage else { return None };
-        let fits =
-            |(code, _): &(Code, _)| *mode == Mode::Split || (*mode != Mode::Filter && matches!(code, Code::One(_)));
+        let fits = |(code, _): &(Option<Code>, _)| {
+            *mode == Mode::Split || (*mode != Mode::Filter && !matches!(code, Some(Code::Many(_))))
+        };
         let write;
         (running.code, write) = engine.code_for_text(style, &self.runtime).filter(fits)?;
         Some(write)
     }
 
     pub fn replace_first_code(&mut self, code: Code) {
-        (self.stages[0].code, self.stages[0].is_watched) = (code, false);
+        (self.stages[0].code, self.stages[0].is_watched) = (Some(code), false);
     }
 
     /// For an error of the first stage that was met outside [`Runner::run`].
@@ -186,6 +188,7 @@ impl Running<'_> {
             }
         };
         self.receive(input);
+        let Some(code) = &self.code else { return emit(input) };
         let mut deliver = |result: &mut Value, position: u64| {
             self.admit.as_ref().map_or(Ok(()), |admit| admit(result, position))?;
             emit(result)
@@ -193,11 +196,11 @@ impl Running<'_> {
         let mut results = 0;
         match (stage.mode, destination, whole) {
             (Mode::Filter, _, Some(whole)) => {
-                if self.verdict(input, runtime)? {
+                if self.verdict(code, input, runtime)? {
                     return deliver(whole, 0);
                 }
             }
-            (Mode::Split, place, whole) => self.code.run(input, &mut |result| {
+            (Mode::Split, place, whole) => code.run(input, &mut |result| {
                 if results == max_outputs {
                     return Err(Runner::too_many_results(max_outputs).into());
                 } else if let Some((place, whole)) = place.zip(whole.as_deref()) {
@@ -208,10 +211,10 @@ impl Running<'_> {
                 deliver(result, results - 1)
             })?,
             (_, Some(place), Some(whole)) => {
-                place.write(whole, self.exactly_one(input)?)?;
+                place.write(whole, self.exactly_one(code, input)?)?;
                 return deliver(whole, 0);
             }
-            _ => return lend(self.exactly_one(input), |result| deliver(result, 0)),
+            _ => return lend(self.exactly_one(code, input), |result| deliver(result, 0)),
         }
         if results == 0 {
             count(&self.dropped);
@@ -220,8 +223,8 @@ impl Running<'_> {
     }
 
     #[inline(always)]
-    fn verdict(&self, input: &mut Value, runtime: &Runtime) -> Flow<bool> {
-        let verdict = lend(self.exactly_one(input), |verdict| match verdict {
+    fn verdict(&self, code: &Code, input: &mut Value, runtime: &Runtime) -> Flow<bool> {
+        let verdict = lend(self.exactly_one(code, input), |verdict| match verdict {
             Value::Bool(truth) => Ok(*truth),
             other => Err(Error::about("filter needs a boolean, but the program gave {type}", [other]).into()),
         });
@@ -230,8 +233,8 @@ impl Running<'_> {
     }
 
     #[inline]
-    fn exactly_one(&self, input: &mut Value) -> Flow<Value> {
-        let many = match &self.code {
+    fn exactly_one(&self, code: &Code, input: &mut Value) -> Flow<Value> {
+        let many = match code {
             Code::One(one) => return one(input),
             Code::Many(many) => many,
         };

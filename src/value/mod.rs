@@ -28,6 +28,7 @@ pub mod path;
 pub mod print;
 mod repeated;
 mod scalar;
+mod search;
 mod skim;
 mod sort_key;
 mod spelling;
@@ -56,6 +57,7 @@ pub use number::Number;
 pub use object::Object;
 pub use order::Comparison;
 pub use packed::Packed;
+pub use search::{find_part, find_part_at};
 pub use skim::{Lines, Skimmed, Skimmer};
 pub use spelling::Spelling;
 pub use stops::{Quoting, Stops};
@@ -142,15 +144,12 @@ impl Value {
     }
 
     /// The same value. A value is written in parts, one for each field, and a plain move reads it back whole, on
-    /// which processors stall for some twenty cycles if it has just been written. This move goes part by part.
+    /// which processors stall for some twenty cycles if it has just been written. This move goes part by part:
+    /// taking one variant apart makes the compiler do so for all, without a branch.
     #[inline(always)]
     pub fn moved(self) -> Value {
         match self {
             Value::Span(tag, node, document) => Value::Span(tag, node, document),
-            Value::Integer(integer) => Value::Integer(integer),
-            Value::Float(float) => Value::Float(float),
-            Value::Array(array) => Value::Array(array),
-            Value::Object(object) => Value::Object(object),
             other => other,
         }
     }

@@ -7,7 +7,7 @@ use jstage::value::print::{self, Style};
 use jstage::value::{Demand, Document, Skimmer, Value};
 
 /// Every width of vector that this processor has.
-fn levels() -> Vec<Level> {
+pub fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let narrower = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];

@@ -11,6 +11,7 @@ mod generate;
 mod index;
 mod layouts;
 mod printer;
+mod search;
 mod skim;
 #[path = "../common/skimmed.rs"]
 mod skimmed;

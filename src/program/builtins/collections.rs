@@ -1,9 +1,9 @@
 //! Builtins on arrays and objects.
 
-use bstr::ByteSlice;
-
 use super::{Builtin, Values, mathematics, reads, strings, takes, yields};
-use crate::value::{Arithmetic, Array, Error, Kind, Members, Object, Result, Value, budget, count_characters, descend};
+use crate::value::{
+    Arithmetic, Array, Error, Kind, Members, Object, Result, Value, budget, count_characters, descend, find_part,
+};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("length", 0, |input, _| length(input)),
@@ -97,7 +97,7 @@ fn contains(whole: &Value, part: &Value) -> Result<Value> {
         return Err(Error::about("{} and {} cannot have their containment checked", [whole, part]));
     }
     if let Some((text, wanted)) = whole.as_plain_bytes().zip(part.as_plain_bytes()) {
-        return Ok(text.contains_str(wanted).into());
+        return Ok(find_part(text, wanted).is_some().into());
     }
     budget::interruptible(|| holds(whole, part).into())
 }
@@ -113,7 +113,7 @@ fn holds(whole: &Value, part: &Value) -> bool {
         _ => whole
             .as_bytes()
             .zip(part.as_bytes())
-            .map_or_else(|| whole == part, |(whole, part)| whole.contains_str(part)),
+            .map_or_else(|| whole == part, |(whole, part)| find_part(&whole, &part).is_some()),
     }
 }
 

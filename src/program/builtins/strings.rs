@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::{ByteSlice, ByteVec};
 
 use super::{Builtin, reads};
-use crate::value::{Arithmetic, Array, Error, Kind, Result, Value, budget, count_characters, print};
+use crate::value::{Arithmetic, Array, Error, Kind, Result, Value, budget, count_characters, find_part, print};
 
 pub const BUILTINS: &[Builtin] = &[
     reads("utf8bytelength", 0, |input, _| {
@@ -123,7 +123,9 @@ pub fn indices(input: &Value, part: &Value) -> Result<Value> {
     let text = input.as_bytes().ok_or_else(|| Error::about("{} cannot be searched, as it is not a string", [input]))?;
     let part = part.as_bytes().ok_or_else(|| Error::about("{} is not a string", [part]))?;
     let (mut found, mut searched, mut counted, mut characters) = (Vec::new(), 0, 0, 0);
-    while let Some(start) = text[searched..].find(&part).filter(|_| !part.is_empty()).map(|offset| searched + offset) {
+    while let Some(start) =
+        find_part(&text[searched..], &part).filter(|_| !part.is_empty()).map(|offset| searched + offset)
+    {
         characters += count_characters(&text[counted..start]);
         budget::step().and_then(|()| budget::claim(part.len()))?;
         Array::push(&mut found, Value::from(characters))?;

@@ -33,12 +33,12 @@ pub fn build_update(variable: Id, update: &Term, runtime: &Rc<Runtime>) -> Updat
     Planner::new(runtime).reduction(variable, &hoisted(update))
 }
 
-/// Code for all steps but the last, and that as something that writes JSON, if it can be.
-pub fn build_for_text(term: &Term, style: Style, runtime: &Rc<Runtime>) -> Option<(Code, Write)> {
+/// Code for all steps but the last if there are any, and that as something that writes JSON, if it can be.
+pub fn build_for_text(term: &Term, style: Style, runtime: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
     let term = hoisted(term);
     let (mut planner, (last, before)) = (Planner::new(runtime), term.steps().split_last()?);
     let write = planner.writer(last, style)?;
-    Some((if before.is_empty() { Code::identity() } else { planner.pipe(before, true) }, write))
+    Some(((!before.is_empty()).then(|| planner.pipe(before, true)), write))
 }
 
 struct Planner<'a> {

@@ -221,10 +221,10 @@ impl Engine for Projection {
     }
 
     /// The selected spans are copied straight to the output.
-    fn code_for_text(&self, style: Style, _: &Rc<Runtime>) -> Option<(Code, Write)> {
+    fn code_for_text(&self, style: Style, _: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
         // A result that is written this way must be an object or an array, which `.` alone may not give.
         let projection = Some(self.clone()).filter(|_| !self.root.branches.is_empty() && style.is_verbatim())?;
-        Some((Code::identity(), Box::new(move |message, output| Ok(projection.apply(message, &mut Text(output))?))))
+        Some((None, Box::new(move |message, output| Ok(projection.apply(message, &mut Text(output))?))))
     }
 
     fn reads(&self) -> Vec<Path> {
