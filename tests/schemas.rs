@@ -5,7 +5,10 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use jstage::stage::{JsonSchema, Validator};
+use jstage::definition::{Pipeline, Recipe, Request, SchemaName};
+use jstage::program::with_stack;
+use jstage::stage::{JsonSchema, Mode, Runner, Validator};
+use jstage::value::print::{self, Style};
 use jstage::value::{Demand, Document, Skimmer};
 use serde_json::{Map, Value, json};
 
@@ -118,6 +121,43 @@ fn verdicts_agree_with_the_library_on_its_own_values() {
         }
     }
     assert!(verdicts.iter().all(|&count| count > 5000), "{verdicts:?}");
+}
+
+#[test]
+fn a_result_that_is_never_built_is_checked_as_one_that_is() {
+    const PROGRAMS: [&str; 3] =
+        ["{a: .[0], b: .[1]}", ".[] | {a: {b: ., const: (.a? // 1.5)}}", "{const: {}, x: .[1], a: {a: .}}"];
+    let folder = tempfile::tempdir().unwrap();
+    let (file, mut verdicts) = (folder.path().join("schema.json"), [0; 2]);
+    with_stack(|| {
+        for seed in 0..1500 {
+            let random = &mut Rng::with_seed(seed);
+            std::fs::write(&file, schema(random, 2, false).to_string()).unwrap();
+            let request = Request { schema: Some(SchemaName::new(file.clone())), ..Request::default() };
+            let pipeline = Pipeline::of_recipe(Recipe::new(Mode::Split, pick(random, &PROGRAMS).into()), &request);
+            let [built, mut written] = [(); 2].map(|()| Runner::new(&pipeline.stages, &Rc::default(), 10, false));
+            let style = Style { pretty: random.bool(), ..Style::default() };
+            let Some(write) = written.write_text(style) else { continue };
+            for _ in 0..10 {
+                // Some objects come to repeat a key.
+                let text = json!([instance(random, 2), instance(random, 2)]).to_string().replace("const", "a");
+                let message = || jstage::value::Value::parse(text.as_bytes()).unwrap();
+                let [mut expected, mut found] = [Vec::new(), Vec::new()];
+                let verdict = built.run(&mut message(), &mut |result| Ok(print::write(result, style, &mut expected)?));
+                let flow = written.run(&mut message(), &mut |input| write(input, &mut found));
+                assert_eq!(format!("{flow:?}"), format!("{verdict:?}"), "seed {seed}: {text}");
+                // It may leave out more of the values that do not count, but no fewer.
+                let values = |text: &[u8]| {
+                    Vec::from_iter(serde_json::Deserializer::from_slice(text).into_iter::<Value>().flatten())
+                };
+                let is_alike =
+                    found == expected || (found.len() < expected.len() && values(&found) == values(&expected));
+                assert!(flow.is_err() || is_alike, "seed {seed}: {text}");
+                verdicts[usize::from(flow.is_ok())] += 1;
+            }
+        }
+    });
+    assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::written::{Scalar, Written};
 use super::{Finding, Findings, Location};
-use crate::format::{self, Format, Outline, decode_all};
+use crate::format::{self, Format, LineTable, decode_all};
 use crate::program::{nearest, read_text};
 use crate::value::fault::line_and_column;
 use crate::value::{Document, Kind, Value, descend, path};
@@ -23,7 +23,7 @@ pub struct DefinitionFile {
     /// Whether it holds several Kubernetes manifests, which are then the elements of `root`.
     has_manifests: bool,
     /// Left until a line is asked for, which it seldom is.
-    outline: OnceCell<Outline>,
+    line_table: OnceCell<LineTable>,
 }
 
 impl DefinitionFile {
@@ -61,12 +61,20 @@ impl DefinitionFile {
             false => None,
         };
         let root = if has_manifests { documents.into() } else { documents.pop().unwrap_or_default() };
-        Ok(DefinitionFile { path: path.into(), text, format, root, written, has_manifests, outline: OnceCell::new() })
+        Ok(DefinitionFile {
+            path: path.into(),
+            text,
+            format,
+            root,
+            written,
+            has_manifests,
+            line_table: OnceCell::new(),
+        })
     }
 
     fn line_of(&self, path: &[Value]) -> usize {
         let document = (!self.has_manifests).then_some(Value::Integer(0));
-        self.outline.get_or_init(|| self.format.outline(&self.text)).line_of(document.iter().chain(path))
+        self.line_table.get_or_init(|| self.format.line_table(&self.text)).line_of(document.iter().chain(path))
     }
 
     pub fn root(&self) -> Node<'_> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::chunk::{Bulk, Chunk, Framer, WholeInput};
 use super::item::{Item, Warning};
+use super::line_table::LineTable;
 use super::options::FormatOptions;
-use super::outline::Outline;
 use super::recovery::Recovery;
 use super::writer::Writer;
 use crate::value::{Builder, Demand, Document, Result, Skimmer, Value};
@@ -76,8 +76,8 @@ pub trait Format: Sync {
     }
 
     /// For the formats that definitions are written in.
-    fn outline(&self, _text: &str) -> Outline {
-        Outline::default()
+    fn line_table(&self, _text: &str) -> LineTable {
+        LineTable::default()
     }
 
     /// How many bytes of one message's text only lead up to it, such as comments.

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::interface::{Decoding, Format};
 use super::item::{Content, Item, Malformed, count_lines};
 use super::json::Json;
-use super::outline::Outline;
+use super::line_table::LineTable;
 use super::writer::Writer;
 use super::yaml;
 use crate::value::fault::{Flaw, check_utf8};
@@ -67,8 +67,8 @@ impl Format for Jsonc {
         Json.encode(value, writer)
     }
 
-    fn outline(&self, text: &str) -> Outline {
-        yaml::outline(&blanked(text.as_bytes()).to_str_lossy())
+    fn line_table(&self, text: &str) -> LineTable {
+        yaml::line_table(&blanked(text.as_bytes()).to_str_lossy())
     }
 }
 

@@ -15,10 +15,10 @@ mod interface;
 mod item;
 mod json;
 pub mod jsonc;
+mod line_table;
 mod lines;
 pub mod msgpack;
 mod options;
-mod outline;
 mod proto;
 pub mod protobuf;
 mod recovery;
@@ -39,8 +39,8 @@ pub use interface::{
     ChooseBulk, Decoding, FindLabel, Format, JoinError, Joined, Joiner, OnMalformed, Reading, Transcoder, Unrolling,
 };
 pub use item::{Content, Item, Malformed, Warning, WarningFilter, count_lines};
+pub use line_table::LineTable;
 pub use options::FormatOptions;
-pub use outline::Outline;
 pub use recovery::Recovery;
 pub use writer::Writer;
 

@@ -1,6 +1,7 @@
 //! How runnable code hands on its values and how it stops.
 
 use super::term::Site;
+use crate::value::view::View;
 use crate::value::{Error, Value};
 
 /// Why code stopped before its end.
@@ -47,7 +48,18 @@ pub type One = Box<dyn Fn(&mut Value) -> Flow<Value>>;
 pub type Many = Box<dyn Fn(&mut Value, Emit) -> Flow>;
 
 /// Appends the compact JSON of what it makes of its input. On failure it may have written a part.
-pub type Write = Box<dyn Fn(&mut Value, &mut Vec<u8>) -> Flow>;
+pub type Write<'a> = Box<dyn Fn(&mut Value, &mut Vec<u8>) -> Flow + 'a>;
+
+/// Code that stops short of each result, if any is needed, and what writes the result from there without building it.
+pub type TextCode = (Option<Code>, Write<'static>);
+
+/// Sees the parts of a result as they are written, so that it can be checked without being built.
+pub trait Inspector {
+    /// One for each member of an object with just these keys. `None` if seeing the members would not be enough.
+    fn of_members(&self, keys: &[&str]) -> Option<Vec<Box<dyn Inspector>>>;
+
+    fn inspect(&self, value: View);
+}
 
 /// Makes the next state of a `reduce` out of the last one and an item.
 pub type Update = Box<dyn Fn(&mut Value, &mut Value) -> Flow>;

@@ -29,7 +29,7 @@ pub use analysis::{
 };
 pub use builtins::{Builtin, reads, takes};
 pub use dialect::Dialect;
-pub use flow::{Code, Emit, Flow, Stop, Update, Values, Write, lend};
+pub use flow::{Code, Emit, Flow, Inspector, Stop, TextCode, Update, Values, Write, lend};
 pub use memory::available_memory;
 pub use modules::read_text;
 pub use prelude::public_names;
@@ -118,8 +118,13 @@ impl Program {
     }
 
     /// For a program that ends by building an object: code for all before that, and a writer of the object.
-    pub fn plan_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
-        plan::build_for_text(&self.term, style, runtime)
+    pub fn plan_for_text(
+        &self,
+        style: Style,
+        inspector: Option<Box<dyn Inspector>>,
+        runtime: &Rc<Runtime>,
+    ) -> Option<TextCode> {
+        plan::build_for_text(&self.term, style, inspector, runtime)
     }
 
     /// The whole program on jaq-core: slower than [`Program::plan`], and what that is tested against.

@@ -1,12 +1,14 @@
 //! A stage holds a program to the contract of its mode. A pipeline is a list of stages.
 
 mod batch;
+mod late_check;
 mod place;
 mod project;
 mod runner;
 mod schema;
 mod watch;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 pub use batch::Batch;
@@ -17,7 +19,7 @@ pub use schema::{JsonSchema, to_serde};
 pub use watch::{Watch, sample};
 
 use crate::program::syntax::{Expression, Form, Operator};
-use crate::program::{Code, Elements, Fold, Path, Program, Runtime, Segment, Wish, Write, reads_of};
+use crate::program::{Code, Elements, Fold, Inspector, Path, Program, Runtime, Segment, TextCode, Wish, reads_of};
 use crate::value::print::Style;
 use crate::value::{Demand, Result, Value};
 
@@ -58,6 +60,10 @@ pub struct Stage {
 }
 
 impl Stage {
+    fn admit(&self) -> Option<Admit<'_>> {
+        self.validator.as_ref().map(|validator| validator.for_thread())
+    }
+
     pub fn new(name: &str, mode: Mode, text: &str, engine: Box<dyn Engine>) -> Stage {
         // Two mistakes show only in the data: `|=` where `split` needs `=`, and a number compared with text.
         let is_suspect = |part: &Expression| {
@@ -155,9 +161,8 @@ pub trait Engine: Send + Sync {
         None
     }
 
-    /// Code that stops short of each result, if any is needed, and what writes the result's JSON from there without
-    /// building it. The style is not decorated.
-    fn code_for_text(&self, _: Style, _: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
+    /// The style is not decorated. An inspector must see every part of a result.
+    fn code_for_text(&self, _: Style, _: Option<Box<dyn Inspector>>, _: &Rc<Runtime>) -> Option<TextCode> {
         None
     }
 
@@ -182,8 +187,13 @@ impl Engine for Program {
         self.plan(runtime)
     }
 
-    fn code_for_text(&self, style: Style, runtime: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
-        self.plan_for_text(style, runtime)
+    fn code_for_text(
+        &self,
+        style: Style,
+        inspector: Option<Box<dyn Inspector>>,
+        runtime: &Rc<Runtime>,
+    ) -> Option<TextCode> {
+        self.plan_for_text(style, inspector, runtime)
     }
 
     fn program(&self) -> Option<&Program> {
@@ -203,6 +213,7 @@ impl Engine for Program {
     }
 }
 
+/// See [`Validator::for_thread`].
 pub type Admit<'a> = Box<dyn Fn(&mut Value, u64) -> Result<()> + 'a>;
 
 /// A schema.
@@ -213,6 +224,11 @@ pub trait Validator: Send + Sync {
     /// [`Validator::admit`] for one thread, which may learn from its results how to check the next ones sooner.
     fn for_thread(&self) -> Admit<'_> {
         Box::new(|result, position| self.admit(result, position))
+    }
+
+    /// Something that sets `is_in_doubt` unless a result surely fits as it is.
+    fn inspector(&self, _is_in_doubt: Rc<Cell<bool>>) -> Option<Box<dyn Inspector>> {
+        None
     }
 
     /// What it reads of a result.

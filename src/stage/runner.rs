@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::late_check::LateCheck;
 use super::{Admit, Mode, Stage};
 use crate::program::{Code, Emit, Flow, Runtime, Stop, Write, lend};
 use crate::value::print::Style;
@@ -63,7 +64,7 @@ impl<'a> Runner<'a> {
             Running {
                 stage,
                 code: Some(stage.engine.code(runtime)),
-                admit: stage.validator.as_ref().map(|validator| validator.for_thread()),
+                admit: stage.admit(),
                 is_watched: true,
                 received,
                 passed,
@@ -89,19 +90,31 @@ impl<'a> Runner<'a> {
 
     /// Makes the last stage stop short of its results if it can write their JSON itself, and returns what does.
     /// Such results are never false or null.
-    pub fn write_text(&mut self, style: Style) -> Option<Write> {
+    pub fn write_text(&mut self, style: Style) -> Option<Write<'a>> {
         let running = self.stages.last_mut().filter(|_| !self.traces)?;
-        let Stage { mode, engine, at: None, into: None, validator: None, .. } = running.stage else { return None };
+        let Stage { mode, engine, at: None, into: None, validator, .. } = running.stage else { return None };
         let fits = |(code, _): &(Option<Code>, _)| {
             *mode == Mode::Split || (*mode != Mode::Filter && !matches!(code, Some(Code::Many(_))))
         };
+        let late_check = validator.as_deref().map(LateCheck::new);
+        let inspector = if let Some(check) = &late_check { Some(check.inspector()?) } else { None };
         let write;
-        (running.code, write) = engine.code_for_text(style, &self.runtime).filter(fits)?;
-        Some(write)
+        (running.code, write) = engine.code_for_text(style, inspector, &self.runtime).filter(fits)?;
+        let Some(check) = late_check else { return Some(write) };
+        running.admit = Some(check.stand_in());
+        Some(check.after(write, style))
     }
 
+    /// For a result that has failed while [`Runner::write_text`]'s writer was making it.
+    #[cold]
+    pub fn uncount_result(&self) {
+        self.stages.last().inspect(|running| running.passed.update(|passed| passed.saturating_sub(1)));
+    }
+
+    /// If it is the last too, it no longer stops short of its results.
     pub fn replace_first_code(&mut self, code: Code) {
-        (self.stages[0].code, self.stages[0].is_watched) = (Some(code), false);
+        let first = &mut self.stages[0];
+        (first.code, first.admit, first.is_watched) = (Some(code), first.stage.admit(), false);
     }
 
     /// For an error of the first stage that was met outside [`Runner::run`].

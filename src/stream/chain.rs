@@ -26,7 +26,7 @@ pub struct Chain<'a> {
     settings: &'a Settings,
     pub runner: Runner<'a>,
     /// Set if the last stage writes its JSON itself.
-    write_text: Option<Write>,
+    write_text: Option<Write<'a>>,
     /// Whether each result is plain JSON, which needs no call to its format.
     writes_json_lines: bool,
     holds_one_document: bool,
@@ -72,7 +72,11 @@ impl<'a> Chain<'a> {
     #[inline(always)]
     pub fn push(&self, result: &mut Value, transaction: &mut Transaction) -> Flow {
         if let Some(write) = &self.write_text {
-            return transaction.push(|output| write(result, output).map(|()| output.push(b'\n')).and(Ok(Mark::Truthy)));
+            return transaction.push(|output| {
+                write(result, output).inspect_err(|_| self.runner.uncount_result())?;
+                output.push(b'\n');
+                Ok(Mark::Truthy)
+            });
         }
         let mark = if result.is_truthy() { Mark::Truthy } else { Mark::Falsy };
         let Some(encoding) = &self.settings.encoding else { return transaction.push(|_| Ok(mark)) };

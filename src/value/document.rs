@@ -144,9 +144,8 @@ impl Document {
         buffer[length..length + PADDING].fill(0);
         (self.buffer, self.length) = (buffer, length);
         self.nodes.clear();
-        // Growing by steps would touch twice the memory, and memory that is never touched costs nothing.
+        // Growing a list copies it, while memory that is never touched costs nothing. So a new one gets ample room.
         if self.nodes.capacity() < length / 8 {
-            // Growing the old list would copy it. Some more than is needed will do for the next chunks too.
             self.nodes = Vec::new();
             let _ = self.nodes.try_reserve(length / 7);
         }

@@ -45,6 +45,14 @@ impl Value {
         if let Value::Span(_, _, document) = self { document.repeats.count.get() } else { 0 }
     }
 
+    /// Reads every object in a span, so that none is written with a repeated key.
+    pub fn meet_all_repeats(&self) {
+        let Value::Span(_, top, document) = self else { return };
+        for (object, ..) in document.places_in(*top).filter(|(.., tag)| tag.is_object()) {
+            document.distinct_members(object);
+        }
+    }
+
     /// Looks at this value for a diagnostic, which must not change how it is written.
     pub fn unobserved<T>(&self, look: impl FnOnce() -> T) -> T {
         let Value::Span(_, _, document) = self else { return look() };

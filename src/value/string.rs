@@ -135,7 +135,7 @@ pub(super) fn quoted_length(text: &[u8]) -> usize {
 /// Writes a string in quotes, with jq's escapes.
 pub(super) fn write_quoted(mut text: &[u8], output: &mut Vec<u8>) {
     if let Some(short) = Short::new(text).filter(Short::is_plain) {
-        return short.write_plain(output);
+        return short.write_plain(*b"\"", output);
     }
     output.reserve(text.len() + 2);
     output.push(b'"');
@@ -179,24 +179,25 @@ pub(super) fn may_have_other_escapes(text: &[u8]) -> bool {
 
 impl Short {
     #[inline(always)]
-    fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         !(self.bytes.first_chunk().is_some_and(any_needs_escape)
             | self.bytes.last_chunk().is_some_and(any_needs_escape))
     }
 
-    /// A copy of fixed size needs no call.
+    /// Writes a quote, the text and `end`. A copy of fixed size needs no call.
     #[inline(always)]
-    fn write_plain(&self, output: &mut Vec<u8>) {
-        let end = output.len() + 1 + usize::from(self.length);
-        output.push(b'"');
-        output.extend_from_slice(&self.bytes);
-        output.truncate(end);
-        output.push(b'"');
+    pub(super) fn write_plain<const END: usize>(&self, end: [u8; END], output: &mut Vec<u8>) {
+        let (start, length) = (output.len(), usize::from(self.length).min(SHORT_CAPACITY));
+        output.extend_from_slice(&[b'"'; SHORT_CAPACITY + 3]);
+        let place = &mut output[start + 1..][..SHORT_CAPACITY + 2];
+        place[..SHORT_CAPACITY].copy_from_slice(&self.bytes);
+        place[length..length + END].copy_from_slice(&end);
+        output.truncate(start + 1 + length + END);
     }
 
     #[inline]
     pub(super) fn write_quoted(&self, output: &mut Vec<u8>) {
-        if self.is_plain() { self.write_plain(output) } else { write_quoted(self.bytes(), output) }
+        if self.is_plain() { self.write_plain(*b"\"", output) } else { write_quoted(self.bytes(), output) }
     }
 }
 

@@ -26,6 +26,18 @@ pub(super) fn write_compact(
     output: &mut Vec<u8>,
     respelling: impl Respelling,
 ) -> Result<()> {
+    write_in_line(value, depth, room, output, respelling)
+}
+
+/// [`write_compact`] for the loops over children, most of which then take no call.
+#[inline(always)]
+fn write_in_line(
+    value: &Value,
+    depth: usize,
+    room: usize,
+    output: &mut Vec<u8>,
+    respelling: impl Respelling,
+) -> Result<()> {
     if value.holds_values() {
         return write_built(value, depth, room, output, respelling);
     } else if let Some(written) = respelling.write(value, depth, output) {
@@ -36,6 +48,7 @@ pub(super) fn write_compact(
     Ok(())
 }
 
+#[inline(never)]
 fn write_built(
     value: &Value,
     depth: usize,
@@ -48,7 +61,7 @@ fn write_built(
         Value::Array(array) => {
             output.push(b'[');
             for element in &array.elements {
-                write_compact(element, depth + 1, room, output, respelling)?;
+                write_in_line(element, depth + 1, room, output, respelling)?;
                 output.push(b',');
             }
             close(b']', output);
@@ -74,12 +87,13 @@ fn write_built(
                     continue;
                 }
                 members = rest;
-                if !key.is_null() {
-                    write_compact(key, depth + 1, room, output, respelling)?;
-                    output.push(b':');
-                    write_compact(member, depth + 1, room, output, respelling)?;
-                    output.push(b',');
+                match key {
+                    Value::Null => continue,
+                    Value::Short(name) if name.is_plain() => name.write_plain(*b"\":", output),
+                    _ => write_in_line(key, depth + 1, room, output, respelling).map(|()| output.push(b':'))?,
                 }
+                write_in_line(member, depth + 1, room, output, respelling)?;
+                output.push(b',');
             }
             close(b'}', output);
         }

@@ -12,8 +12,8 @@ mod unroll;
 
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, OnMalformed, Reading, Rewriter};
+use super::line_table::LineTable;
 use super::lines::LineFramer;
-use super::outline::Outline;
 use super::writer::Writer;
 use super::yaml;
 use crate::value::{Result, Value, print};
@@ -63,7 +63,7 @@ impl Format for Json {
     }
 
     /// JSON is YAML too, and that parser knows its lines.
-    fn outline(&self, text: &str) -> Outline {
-        yaml::outline(text)
+    fn line_table(&self, text: &str) -> LineTable {
+        yaml::line_table(text)
     }
 }

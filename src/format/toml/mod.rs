@@ -5,8 +5,8 @@ pub mod tree;
 pub mod write;
 
 use super::interface::{Decoding, Format};
+use super::line_table::LineTable;
 use super::options::FormatOptions;
-use super::outline::Outline;
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Result, Value};
@@ -34,7 +34,7 @@ impl Format for Toml {
         true
     }
 
-    fn outline(&self, text: &str) -> Outline {
-        read::parse(text).map(|tree| tree.outline(text)).unwrap_or_default()
+    fn line_table(&self, text: &str) -> LineTable {
+        read::parse(text).map(|tree| tree.line_table(text)).unwrap_or_default()
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::format::Outline;
+use crate::format::LineTable;
 use crate::format::item::Malformed;
 use crate::value::{Builder, Value};
 
@@ -159,19 +159,20 @@ impl<'a> Tree<'a> {
     }
 
     /// `text` is that of the file.
-    pub fn outline(&self, text: &str) -> Outline {
-        let (mut outline, breaks) = (Outline::default(), Vec::from_iter(memchr::memchr_iter(b'\n', text.as_bytes())));
-        let mut pending = vec![(ROOT, outline.add(Outline::TOP, 0, 1))];
+    pub fn line_table(&self, text: &str) -> LineTable {
+        let (mut line_table, breaks) =
+            (LineTable::default(), Vec::from_iter(memchr::memchr_iter(b'\n', text.as_bytes())));
+        let mut pending = vec![(ROOT, line_table.add(LineTable::TOP, 0, 1))];
         while let Some((parent, number)) = pending.pop() {
             for (position, child) in self.children(parent).enumerate() {
                 let line = 1 + breaks.partition_point(|&newline| newline < self.position(child));
                 let own = match self.shape(parent) {
-                    Shape::Array | Shape::ArrayOfTables => outline.add(number, position, line),
-                    _ => outline.add(number, &self.node(child).key.name, line),
+                    Shape::Array | Shape::ArrayOfTables => line_table.add(number, position, line),
+                    _ => line_table.add(number, &self.node(child).key.name, line),
                 };
                 pending.push((child, own));
             }
         }
-        outline
+        line_table
     }
 }

@@ -22,7 +22,7 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// A form feed is none.
+/// To YAML, a form feed is no white space.
 fn is_space(byte: &u8) -> bool {
     b" \t\r\n".contains(byte)
 }

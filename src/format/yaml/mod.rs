@@ -4,7 +4,7 @@ mod block;
 pub mod brackets;
 mod decoder;
 pub mod documents;
-mod outline;
+mod line_table;
 mod read;
 pub mod scalar;
 mod tag;
@@ -15,12 +15,12 @@ use saphyr_parser::Event;
 
 use super::chunk::Framer;
 use super::interface::{Decoding, Format, Joiner, Reading};
+use super::line_table::LineTable;
 use super::options::FormatOptions;
-use super::outline::Outline;
 use super::transcode::transcode;
 use super::writer::Writer;
 use crate::value::{Result, Value};
-pub(super) use outline::outline;
+pub(super) use line_table::line_table;
 
 pub struct Yaml;
 
@@ -51,8 +51,8 @@ impl Format for Yaml {
         Some(Box::new(documents::YamlJoiner::default()))
     }
 
-    fn outline(&self, text: &str) -> Outline {
-        outline(text)
+    fn line_table(&self, text: &str) -> LineTable {
+        line_table(text)
     }
 
     fn lead(&self, text: &[u8]) -> usize {

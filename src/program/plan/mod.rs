@@ -18,7 +18,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::analysis::hoisted;
-use super::flow::{Code, Flow, Many, One, Stop, Update, Write, lend};
+use super::flow::{Code, Flow, Inspector, Many, One, Stop, TextCode, Update, lend};
 use super::runtime::Runtime;
 use super::term::{Count, Id, Node, Site, Term};
 use crate::value::print::Style;
@@ -34,10 +34,15 @@ pub fn build_update(variable: Id, update: &Term, runtime: &Rc<Runtime>) -> Updat
 }
 
 /// Code for all steps but the last if there are any, and that as something that writes JSON, if it can be.
-pub fn build_for_text(term: &Term, style: Style, runtime: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
+pub fn build_for_text(
+    term: &Term,
+    style: Style,
+    inspector: Option<Box<dyn Inspector>>,
+    runtime: &Rc<Runtime>,
+) -> Option<TextCode> {
     let term = hoisted(term);
     let (mut planner, (last, before)) = (Planner::new(runtime), term.steps().split_last()?);
-    let write = planner.writer(last, style)?;
+    let write = planner.writer(last, style, inspector)?;
     Some(((!before.is_empty()).then(|| planner.pipe(before, true)), write))
 }
 

@@ -8,7 +8,7 @@ use std::slice::from_ref;
 
 use super::Engine;
 use crate::program::syntax::{self, Problem, Span};
-use crate::program::{Code, Elements, Fold, Path, Runtime, Segment, Wish, Write};
+use crate::program::{Code, Elements, Fold, Inspector, Path, Runtime, Segment, TextCode, Wish};
 use crate::value::print::Style;
 use crate::value::{Demand, Kind, Name, Result, Value};
 use output::{Key, Output, Text};
@@ -221,9 +221,10 @@ impl Engine for Projection {
     }
 
     /// The selected spans are copied straight to the output.
-    fn code_for_text(&self, style: Style, _: &Rc<Runtime>) -> Option<(Option<Code>, Write)> {
+    fn code_for_text(&self, style: Style, inspector: Option<Box<dyn Inspector>>, _: &Rc<Runtime>) -> Option<TextCode> {
         // A result that is written this way must be an object or an array, which `.` alone may not give.
-        let projection = Some(self.clone()).filter(|_| !self.root.branches.is_empty() && style.is_verbatim())?;
+        let projection = Some(self.clone())
+            .filter(|_| !self.root.branches.is_empty() && style.is_verbatim() && inspector.is_none())?;
         Some((None, Box::new(move |message, output| Ok(projection.apply(message, &mut Text(output))?))))
     }
 

@@ -28,6 +28,12 @@ struct Rule<'a> {
     is_required: bool,
 }
 
+/// Out of line, which leaves the loop over the nodes its registers.
+#[inline(never)]
+fn fits_by_itself(check: &QuickCheck, document: &Rc<Document>, node: u32) -> bool {
+    check.surely_fits(View::Node(document, node))
+}
+
 impl<'a> ByPlace<'a> {
     pub fn new(whole: &'a QuickCheck) -> ByPlace<'a> {
         ByPlace { whole, origin: (0, 0), rules: [Rule::default(); 256], has_given_up: true }
@@ -57,7 +63,7 @@ impl<'a> ByPlace<'a> {
                     self.learn(document, top, Some(self.whole), false);
                     return false;
                 };
-                if !check.surely_fits(View::Node(document, node)) {
+                if !fits_by_itself(check, document, node) {
                     return false;
                 }
             }
@@ -83,7 +89,7 @@ impl<'a> ByPlace<'a> {
         for child in document.children(node) {
             let key = is_object.then(|| document.key_of(child));
             let (check, is_required) = by_parts.map_or((None, false), |check| check.of_child(key));
-            self.learn(document, child, check, is_required);
+            self.learn(document, child, check.map(|check| &**check), is_required);
         }
     }
 }

@@ -5,24 +5,29 @@ mod files;
 mod instance;
 mod keywords;
 mod numbers;
+mod parts;
 mod quick_check;
 mod words;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Admit, Validator};
+use crate::program::Inspector;
 use crate::value::view::View;
 use crate::value::{Demand, Error, Kind, Result, Value, budget, path};
 use by_place::ByPlace;
 use files::{Load, LocalFiles};
 use instance::ViewJson;
 pub use keywords::to_serde;
+use parts::Part;
 use quick_check::QuickCheck;
 
 pub struct JsonSchema {
     validator: jsonschema::Validator<ViewJson>,
-    quick_check: Option<Box<QuickCheck>>,
+    quick_check: Option<Arc<QuickCheck>>,
     files: Vec<PathBuf>,
 }
 
@@ -63,7 +68,7 @@ impl JsonSchema {
         };
         Ok(JsonSchema {
             validator,
-            quick_check: QuickCheck::of(&schema, part, &delegate).map(Box::new),
+            quick_check: QuickCheck::of(&schema, part, &delegate).map(Arc::new),
             files: files.paths(),
         })
     }
@@ -109,6 +114,10 @@ impl Validator for JsonSchema {
                 self.admit(result, position)
             }
         })
+    }
+
+    fn inspector(&self, is_in_doubt: Rc<Cell<bool>>) -> Option<Box<dyn Inspector>> {
+        Some(Box::new(Part { check: Some(self.quick_check.clone()?), is_in_doubt }))
     }
 
     fn admit(&self, result: &mut Value, position: u64) -> Result<()> {

@@ -2,6 +2,8 @@
 //!
 //! It only ever says yes. Whatever it is not sure of goes to the validator, which also words the error.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value as Schema};
 
 use super::instance::ViewJson;
@@ -45,13 +47,13 @@ pub struct QuickCheck {
     /// The strings of `enum` or `const`.
     words: Option<Words>,
     /// No more than 64, so that a `u64` can hold a set of them.
-    properties: Vec<QuickCheck>,
+    properties: Vec<Arc<QuickCheck>>,
     names: Words,
     /// One bit for each of `properties`.
     required: u64,
     /// `additionalProperties`
-    others: Option<Box<QuickCheck>>,
-    items: Option<Box<QuickCheck>>,
+    others: Option<Arc<QuickCheck>>,
+    items: Option<Arc<QuickCheck>>,
     item_count: (usize, usize),
     /// For a part with other keywords, which the full validator checks in place of all the above.
     delegated: Option<jsonschema::Validator<ViewJson>>,
@@ -139,11 +141,11 @@ impl Compiler<'_> {
             "maxLength" => check.characters.1 = count()?,
             "minItems" => check.item_count.0 = count()?,
             "maxItems" => check.item_count.1 = count()?,
-            "items" => check.items = Some(Box::new(self.compile(operand, nesting)?)),
-            "additionalProperties" => check.others = Some(Box::new(self.compile(operand, nesting)?)),
+            "items" => check.items = Some(Arc::new(self.compile(operand, nesting)?)),
+            "additionalProperties" => check.others = Some(Arc::new(self.compile(operand, nesting)?)),
             "properties" => {
                 for (key, property) in operand.as_object()? {
-                    check.properties.push(self.compile(property, nesting)?);
+                    check.properties.push(Arc::new(self.compile(property, nesting)?));
                     check.names.push(key);
                 }
             }
@@ -188,7 +190,7 @@ impl QuickCheck {
         for name in keywords.get("required").map_or(Some(&Vec::new()), Schema::as_array)? {
             let name = name.as_str()?;
             let position = self.names.position(name.as_bytes()).or_else(|| {
-                self.properties.push(QuickCheck::any());
+                self.properties.push(Arc::new(QuickCheck::any()));
                 self.names.push(name);
                 self.others.is_none().then_some(self.properties.len() - 1)
             })?;
@@ -232,11 +234,11 @@ impl QuickCheck {
     }
 
     /// The check of a member, or of an element if there is no key, and whether that is required.
-    pub fn of_child(&self, key: Option<&[u8]>) -> (Option<&QuickCheck>, bool) {
+    pub fn of_child(&self, key: Option<&[u8]>) -> (Option<&Arc<QuickCheck>>, bool) {
         match key.map(|key| self.names.position(key)) {
             Some(Some(position)) => (Some(&self.properties[position]), self.required >> position & 1 != 0),
-            Some(None) => (self.others.as_deref(), false),
-            None => (self.items.as_deref(), false),
+            Some(None) => (self.others.as_ref(), false),
+            None => (self.items.as_ref(), false),
         }
     }
 

@@ -8,7 +8,7 @@ use super::escapes;
 use crate::value::Tag;
 use crate::value::scalar::Scalars;
 
-/// How many bytes are looked at at once.
+/// How many bytes of a gap or a scalar one vector takes in.
 pub const WINDOW: usize = 32;
 /// The blocks that are marked in one go, and so are still in the cache for a second look.
 const BATCH: usize = 128;
@@ -51,9 +51,8 @@ impl Ends {
                 added += usize::from(high | follows_foreign != 0);
                 follows_foreign = high >> 63;
             }
-            if backslashes.as_slice().iter().map(|&count| u32::from(count as u8)).sum::<u32>() > MANY_BACKSLASHES
-                && !follows_backslash
-            {
+            let backslashes: u32 = backslashes.as_slice().iter().map(|&count| u32::from(count as u8)).sum();
+            if backslashes > MANY_BACKSLASHES && !follows_backslash {
                 has_other_spelling |= escapes::clear_stops(simd, blocks, stops);
             }
             follows_backslash = blocks.as_flattened().ends_with(b"\\");

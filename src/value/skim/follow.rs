@@ -24,7 +24,7 @@ pub enum Halt {
     Irregular,
     /// At a gap for whose nodes or message there is no room.
     Full,
-    /// At a fault, or at a message that is no container.
+    /// At a fault, at a message that is no container, or after too many misses.
     Refused,
 }
 
@@ -46,15 +46,15 @@ pub struct Follower {
     message: (Skimmed, usize),
     /// The bytes of the containers that were left to the full index.
     pub irregular_bytes: usize,
-    /// How many gaps were tried in vain.
-    pub misses: usize,
+    /// How many more gaps may be tried in vain.
+    misses_left: usize,
     stops: Stops,
 }
 
 impl Follower {
-    pub fn new(nodes: Vec<Node>, mut messages: Vec<Skimmed>) -> Follower {
+    pub fn new(nodes: Vec<Node>, mut messages: Vec<Skimmed>, misses_left: usize) -> Follower {
         messages.clear();
-        Follower { nodes, messages, ..Follower::default() }
+        Follower { nodes, messages, misses_left, ..Follower::default() }
     }
 
     /// Goes back to the start of the current message, and returns how far that is.
@@ -116,7 +116,8 @@ impl Follower {
             if gap.alternative == 0 {
                 break Halt::Unknown;
             }
-            (self.misses, gap) = (self.misses + 1, &gaps[gap.alternative as usize]);
+            let Some(fewer) = self.misses_left.checked_sub(1) else { return Halt::Refused };
+            (self.misses_left, gap) = (fewer, &gaps[gap.alternative as usize]);
         };
         (self.position, self.gap) = (position, gaps.element_offset(gap).unwrap_or_default());
         halt

@@ -29,10 +29,12 @@ use places::{Places, TOP};
 const LONGEST_REST: u32 = 255;
 /// About how many bytes the full index gets through in the time that it takes to learn a gap.
 const COST_OF_LEARNING: usize = 512;
-/// The same for trying a gap in vain, as most are where keys come in any order.
-const COST_OF_MISS: usize = 8;
 /// Past this much wasted effort, in bytes as well, a chunk is left to the full index at once.
 const AFFORDABLE: usize = 512 << 10;
+/// So it is if a gap is tried in vain more often than once in so many bytes, as where keys come in any order. A short
+/// text may always have a few misses.
+const BYTES_PER_MISS: usize = 16;
+const FEW_MISSES: usize = 16 << 10;
 
 /// What one thread has learnt of its input.
 #[derive(Default)]
@@ -92,9 +94,11 @@ impl Skimmer {
         let gaps = self.gaps.get_or_insert_with(|| Gaps::new(Places::new(demand)));
         let text = &document.buffer[..document.length + PADDING];
         let marked = dispatch!(level, simd => self.ends.find(simd, text))?;
-        let mut follower = Follower::new(std::mem::take(&mut document.nodes), std::mem::take(&mut self.messages));
+        let misses = FEW_MISSES.max(document.length / BYTES_PER_MISS);
+        let mut follower =
+            Follower::new(std::mem::take(&mut document.nodes), std::mem::take(&mut self.messages), misses);
         let wasted = follow_and_learn(level, marked, gaps, &mut follower);
-        let Follower { nodes, messages, multi_line_messages, line, irregular_bytes, misses, .. } = follower;
+        let Follower { nodes, messages, multi_line_messages, line, irregular_bytes, .. } = follower;
         (document.nodes, self.messages) = (nodes, messages);
         let Some(wasted) = wasted else {
             document.nodes.clear();
@@ -103,7 +107,7 @@ impl Skimmer {
         document.has_plain_keys = !gaps.places.may_repeat_keys && irregular_bytes == 0;
         document.numbering = if document.has_plain_keys { gaps.places.numbering } else { 0 };
         document.is_canonical = document.has_plain_keys && marked.is_canonical.get();
-        self.last = Some((document.length, wasted + irregular_bytes + COST_OF_MISS * misses));
+        self.last = Some((document.length, wasted + irregular_bytes));
         Some(Lines {
             breaks: line as usize,
             has_one_line_message: multi_line_messages < self.messages.len(),

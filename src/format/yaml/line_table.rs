@@ -1,8 +1,8 @@
-//! The outline of YAML, and so of JSON too.
+//! The line table of YAML, and so of JSON too.
 
 use saphyr_parser::{Event, Parser};
 
-use crate::format::Outline;
+use crate::format::LineTable;
 
 struct Collection {
     number: usize,
@@ -13,16 +13,16 @@ struct Collection {
 }
 
 /// Only the documents that are collections count.
-pub fn outline(text: &str) -> Outline {
-    let (mut outline, mut open, mut documents, mut document_line) = (Outline::default(), Vec::new(), 0, 1);
+pub fn line_table(text: &str) -> LineTable {
+    let (mut line_table, mut open, mut documents, mut document_line) = (LineTable::default(), Vec::new(), 0, 1);
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
         if let Some(Collection { number, is_mapping, count, last }) = open.last_mut()
             && super::starts_node(&event)
         {
             match &event {
-                _ if !*is_mapping => *last = outline.add(*number, *count, span.start.line()),
+                _ if !*is_mapping => *last = line_table.add(*number, *count, span.start.line()),
                 _ if *count % 2 == 1 => {}
-                Event::Scalar(key, ..) => *last = outline.add(*number, key, span.start.line()),
+                Event::Scalar(key, ..) => *last = line_table.add(*number, key, span.start.line()),
                 // No path leads through a key that is an alias.
                 _ => *last = usize::MAX,
             }
@@ -33,7 +33,7 @@ pub fn outline(text: &str) -> Outline {
             Event::SequenceStart(..) | Event::MappingStart(..) => {
                 let number = open.last().map(|around| around.last).unwrap_or_else(|| {
                     documents += 1;
-                    outline.add(Outline::TOP, documents - 1, document_line)
+                    line_table.add(LineTable::TOP, documents - 1, document_line)
                 });
                 open.push(Collection {
                     number,
@@ -46,5 +46,5 @@ pub fn outline(text: &str) -> Outline {
             _ => {}
         }
     }
-    outline
+    line_table
 }

@@ -4,14 +4,14 @@ use foldhash::HashMap;
 
 use crate::value::Value;
 
-/// The documents of the file are the elements of [`Outline::TOP`].
+/// The documents of the file are the elements of [`LineTable::TOP`].
 #[derive(Default)]
-pub struct Outline {
+pub struct LineTable {
     /// By the number of a container and a key or position in it: the number and the line of what stands there.
     entries: HashMap<(usize, String), (usize, usize)>,
 }
 
-impl Outline {
+impl LineTable {
     pub(super) const TOP: usize = 0;
 
     /// Returns the number of the entry. Of a repeated key, the first counts.
@@ -22,7 +22,7 @@ impl Outline {
 
     /// The line of the key or element at `path`, or of its nearest ancestor.
     pub fn line_of<'a>(&self, path: impl IntoIterator<Item = &'a Value>) -> usize {
-        let lines = path.into_iter().scan(Outline::TOP, |container, key| {
+        let lines = path.into_iter().scan(LineTable::TOP, |container, key| {
             let key = key.as_str().map_or_else(|| key.to_string(), String::from);
             let line;
             (*container, line) = *self.entries.get(&(*container, key))?;
