@@ -4,7 +4,6 @@ mod common;
 
 use common::Folder;
 use jstage::stage::Validator;
-use predicates::str::contains;
 
 /// Two copies of the level below on each of 60 levels: small in memory, and endless to go through.
 #[cfg(unix)]
@@ -23,7 +22,7 @@ fn assert_fails_alone(shell: &str, options: &[&str], hard: &str, complaint: &str
         .append_context("program", hard.to_owned())
         .code(5)
         .stdout("{}\n")
-        .stderr(contains(complaint));
+        .stderr(predicates::str::contains(complaint));
 }
 
 #[test]

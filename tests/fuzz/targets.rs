@@ -27,7 +27,7 @@ pub const TARGETS: [Fuzzed; 12] = [
     Fuzzed {
         name: "json",
         run: json,
-        seeds: &[b"{\"a\":[1,-2.5e3,\"\\u00e9\\n\",null,true],\"b\":{}}\n[\n  false\n]\n1 2\n", b"{\"a\": {\"b\":\"\\\"\",\"n\":[0.5,-1e3, null]},\"c\":[{}]}\n[true]\n", b"1 x\n{x\n {x\n"],
+        seeds: &[b"{\"a\":[1,-2.5e3,\"\\u00e9\\n\",null,true],\"b\":{}}\n[\n  false\n]\n1 2\n", b"{\"a\": {\"b\":\"\\\"\",\"n\":[0.5,-1e3, null]},\"c\":[{}]}\n[true]\n", b"1 x\n{x\n {x\n", b"x\n[\n2\n\x0c,[5\n"],
     },
     Fuzzed {
         name: "syntax",

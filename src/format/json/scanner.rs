@@ -7,7 +7,6 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use crate::format::chunk::Bulk;
-use crate::value::index::is_space;
 use crate::value::{Quoting, Value, string_before};
 
 /// A place to cut within this distance is as good as a later one.
@@ -28,7 +27,10 @@ pub fn is_boundary_in(text: &[u8], line: usize, starts_line: bool) -> bool {
     };
     let starts_value = match text.get(line) {
         Some(b' ' | b'\t') => opens(&text[line..]) && above().is_some_and(opens),
-        first => first.is_some_and(|&first| !is_space(first) && !matches!(first, b']' | b'}' | b',' | b':')),
+        // Recovery looks ahead over a form feed too, so no chunk may end before one.
+        first => {
+            first.is_some_and(|&first| !first.is_ascii_whitespace() && !matches!(first, b']' | b'}' | b',' | b':'))
+        }
     };
     starts_value && !matches!(text[..line].trim_ascii_end().last(), None | Some(b',' | b'[' | b'{' | b':'))
 }
