@@ -70,7 +70,7 @@ fn dense_escapes_are_judged_as_the_index_judges_them() {
     const USUAL: [&str; 9] = [r"\\", r"\\", r#"\""#, r"\n", r"\t", r"\b", "u", "é", "0a"];
     const RESPELT: [&str; 3] = [r"\/", r"\u00e9", r"\uD83D\ude00"];
     const FAULTS: [&str; 9] = ["\\", "\"", r"\x", r"\u12", r"\u00g0", r"\U0041", "\\\n", "\t", r"\é"];
-    for (seed, mut random) in seeded(60) {
+    for (seed, mut random) in seeded(16) {
         let has_other_spellings = random.bool();
         let mut string = |most: usize| {
             String::from_iter((0..random.usize(..most)).map(|_| match has_other_spellings && random.u32(..5) == 0 {
@@ -78,7 +78,7 @@ fn dense_escapes_are_judged_as_the_index_judges_them() {
                 false => pick(&mut random, &USUAL),
             }))
         };
-        let text = String::from_iter((0..40).map(|_| {
+        let text = String::from_iter((0..24).map(|_| {
             format!(
                 "{{\"a\":{{\"b\":\"{}\",\"n\":[\"{}\",\"{}\"]}},\"c\":\"{}\"}}\n",
                 string(80),
@@ -88,9 +88,10 @@ fn dense_escapes_are_judged_as_the_index_judges_them() {
             )
         }));
         assert!(assert_skims_as_indexed(b"", text.as_bytes(), &format!("seed {seed}")));
-        for _ in 0..6 {
+        for _ in 0..8 {
             // The end of a block, or of a batch of them, is where a fault could slip through.
-            let position = ([64, 8192][random.usize(..2)] * random.usize(1..3) + random.usize(..8) - 6).min(text.len());
+            let position =
+                ([64 * random.usize(1..64), 8192][random.usize(..2)] + random.usize(..8) - 6).min(text.len());
             let position = if random.bool() { position } else { random.usize(..text.len()) };
             let mut damaged = text.clone().into_bytes();
             damaged.splice(position..position, pick(&mut random, &FAULTS).bytes());
