@@ -7,6 +7,7 @@ use memchr::memrchr_iter;
 use crate::format::chunk::{Boundary, Framer, Want};
 use crate::format::interface::{JoinError, Joined, Joiner};
 use crate::format::item::BYTE_ORDER_MARK;
+use crate::value::index::is_space;
 
 /// Files that were saved with a byte order mark and then joined have one before a marker.
 fn without_mark(line: &[u8]) -> &[u8] {
@@ -22,17 +23,13 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// To YAML, a form feed is no white space.
-fn is_space(byte: &u8) -> bool {
-    b" \t\r\n".contains(byte)
-}
-
 fn is_marker(line: &[u8], marker: &[u8]) -> bool {
-    line.strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(is_space))
+    line.strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(|&next| is_space(next)))
 }
 
+/// YAML has the white space of JSON, which leaves out the form feed.
 fn is_blank(line: &[u8]) -> bool {
-    line.iter().find(|byte| !is_space(byte)).is_none_or(|&first| first == b'#')
+    line.iter().find(|&&byte| !is_space(byte)).is_none_or(|&first| first == b'#')
 }
 
 /// The length of the first document in `text`, and how much of that comes before its content.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::pen::{Pen, block};
+use super::pen::{BLOCK, Pen, block};
 use super::{Printer, has_plain_keys};
 use crate::value::measure::check_depth;
 use crate::value::number::may_need_respelling;
@@ -123,13 +123,13 @@ fn start_of_line(
     output: &mut Vec<u8>,
 ) -> (&'static [u8], usize) {
     let (start, length) = (&line[usize::from(!has_comma)..], usize::from(has_comma) + 1 + width);
-    if length <= 32 {
+    if length <= BLOCK {
         return (start, length);
     }
     std::hint::cold_path();
     pen.lift(output);
-    output.extend_from_slice(&start[..32]);
-    output.resize(output.len() + length - 32, line[2]);
+    output.extend_from_slice(&start[..BLOCK]);
+    output.resize(output.len() + length - BLOCK, line[2]);
     *pen = Pen::at_end_of(output);
     (start, 0)
 }

@@ -4,7 +4,7 @@
 /// The output is made this much longer than it needs to be whenever a block does not fit.
 const SLACK: usize = 512;
 /// The longest piece that is copied as a block.
-const BLOCK: usize = 32;
+pub const BLOCK: usize = 32;
 
 /// Stands for the true end of an output, which has spare bytes after that until [`Pen::lift`].
 pub struct Pen {
