@@ -12,6 +12,7 @@ use crate::edit::draft::next_line;
 use crate::format::Malformed;
 use crate::format::yaml::brackets::with_closers_indented;
 use crate::value::Value;
+use crate::value::index::is_space;
 
 pub struct Node {
     /// With its anchor and tag. No node ends with a line break.
@@ -113,10 +114,6 @@ struct Cursor<'a, 'input> {
     parser: Parser<'input, saphyr_parser::StrInput<'input>>,
     /// How many merge keys the cursor is under.
     merge_depth: usize,
-}
-
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
 impl<'input> Cursor<'_, 'input> {
